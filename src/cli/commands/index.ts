@@ -1,0 +1,4 @@
+import type { Command } from '../command.js'
+
+/** In the order of `tare --help`. */
+export const COMMANDS: Command[] = []

@@ -1,0 +1,1 @@
+export { tareVersion } from '../system/package-files.js'

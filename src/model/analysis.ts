@@ -1,0 +1,133 @@
+import type { Finding, RunFinding } from './finding.js'
+
+/** One value of one metric. Lists of these are in execution order. */
+export type Observation = {
+  block: number
+  arm: string
+  workload: string
+  metric: string
+  /** `null` for a trial that was lost. */
+  value: number | null
+  clockMhz?: number
+  gemmGflops?: number
+  basis?: string
+}
+
+export type Interval = [low: number, high: number]
+export type Verdict = 'better' | 'worse' | 'equivalent' | 'inconclusive'
+export type Direction = 'higher' | 'lower'
+
+export type EqualClock = {
+  method: 'declared' | 'estimated' | 'not-identifiable' | 'unavailable'
+  ratio: number | null
+  interval: Interval | null
+  clockSensitive: boolean
+  /** The elasticity declared or estimated; an estimate can be pasted into `design.elasticity`. */
+  elasticity: { value: number; se: number; interval: Interval | null } | null
+  /** Why there is no point estimate. */
+  reason: string | null
+}
+
+export type Comparison = {
+  workload: string
+  metric: string
+  arm: string
+  baseline: string
+  /** Blocks in which both arms gave a value. */
+  blocks: number
+  /** Arm over baseline. */
+  ratio: number | null
+  pointwise: Interval | null
+  simultaneous: Interval | null
+  /** `null` for an exploratory metric, which the protocol did not name for a verdict. */
+  verdict: Verdict | null
+  exploratory: boolean
+  /** Which way is better for this metric. */
+  direction: Direction
+  method: 'paired' | 'probe-adjusted' | 'unpaired'
+  /** The sd of the blocks' log ratios, and the log ratio's standard error. */
+  logSd: number | null
+  logSe: number | null
+  /** Geometric means over the blocks used, so that their quotient is the plain ratio. */
+  armMean: number | null
+  baselineMean: number | null
+  droppedBlocks: number[]
+  /** For an inconclusive verdict: the blocks that a new run would need. */
+  blocksNeeded: number | null
+  equalClock: EqualClock
+  findings: Finding[]
+}
+
+/** One arm's own figure: a geometric mean with its pointwise interval. */
+export type ArmSummary = {
+  workload: string
+  metric: string
+  arm: string
+  trials: number
+  lost: number
+  mean: number | null
+  interval: Interval | null
+  basis: string | null
+}
+
+export type Sweep = {
+  workload: string
+  axis: 'prompt_tokens' | 'output_tokens'
+  points: { workload: string; tokens: number }[]
+}
+
+export type Crossover = {
+  kind: 'context' | 'output'
+  /** The sweep for `context`; the point whose timings were used for `output`. */
+  workload: string
+  metric: string
+  arm: string
+  baseline: string
+  state: 'found' | 'none' | 'not-identifiable'
+  tokens: number | null
+  interval: Interval | null
+  /** The arm that leads above the crossover, or throughout. */
+  leader: string | null
+  /** The crossover lies beyond the lengths that were measured. */
+  extrapolated: boolean
+}
+
+/** Effective tok/s by output length, from an arm's time to first token and decode rate. */
+export type EffectiveCurve = {
+  workload: string
+  arm: string
+  measuredTokens: number
+  points: { tokens: number; mean: number; interval: Interval | null }[]
+}
+
+export type TurnSummary = ArmSummary & { turn: number; atS: number }
+export type RecallSummary = { workload: string; arm: string; depth: number; found: number; asked: number }
+
+export type Analysis = {
+  format: 1
+  name: string
+  question: string | null
+  /** `null` for a trials CSV. */
+  run: { id: string; signed: boolean; gemmGate: boolean; finished: boolean } | null
+  arms: string[]
+  baseline: string
+  design: {
+    /** The error rate in effect: below 0.05 when the run could stop early or was cut short. */
+    alpha: number
+    margin: number
+    familySize: number
+    blocksPlanned: number | null
+    blocksRun: number
+    stoppedEarly: boolean
+  }
+  /** Those with a verdict come first. */
+  comparisons: Comparison[]
+  summaries: ArmSummary[]
+  sweeps: Sweep[]
+  crossovers: Crossover[]
+  curves: EffectiveCurve[]
+  turns: TurnSummary[]
+  recall: RecallSummary[]
+  /** What limits the whole answer: unsigned, a gate not verified, an unfair pair, trials lost. */
+  findings: RunFinding[]
+}

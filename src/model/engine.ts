@@ -1,0 +1,72 @@
+import type { Arm, EngineName, Limits } from './protocol.js'
+import type { Request, Turn } from './trial.js'
+
+export interface Engine {
+  name: EngineName
+  /** Checks what can be checked without starting anything: model, pin, program, key. Throws a `TareError`. */
+  inspect(arm: Arm, launch: Launch): Promise<void>
+  /** Resolves once the engine has answered a request. On failure nothing is left running. */
+  start(arm: Arm, launch: Launch): Promise<LiveEngine>
+}
+
+export type Launch = {
+  /** The protocol's folder: relative paths and commands start here. */
+  baseDir: string
+  /** The context that the longest workload needs; used when the arm states none. */
+  contextTokens: number
+  limits: Limits
+  signal: AbortSignal
+}
+
+export interface LiveEngine {
+  identity: EngineIdentity
+  /** Absent when attached. */
+  pid?: number
+  /** From start to the first answered request; `null` when tare did not load the model. */
+  loadMs: number | null
+  counter?: TokenCounter
+  /** Sends one request and reads the whole reply. A fault or an abort is the turn's `failure`: this never throws. */
+  generate(request: Request, signal: AbortSignal): Promise<Turn>
+  logTail(): string
+  /** Safe to call twice, and ends only what `start` began. Resolves to the models that stay in memory. */
+  stop(): Promise<{ resident: string[] }>
+}
+
+export interface TokenCounter {
+  source: 'engine' | 'tokenizer'
+  /** The tokens that the engine would serve for this raw prompt, with any BOS token. */
+  count(text: string): Promise<number>
+}
+
+/** What really ran. Holds no secret, no folder name, and nothing that changes from one start to the next. */
+export type EngineIdentity = {
+  engine: EngineName
+  version: string | null
+  attached: boolean
+  device: 'cpu' | 'gpu' | null
+  model: ModelFacts
+  /** The context in effect for one request. */
+  contextTokens: number | null
+  /** Whether the engine can be made to generate exactly the tokens asked for. */
+  exactLength: boolean
+  /** Whether a raw prompt is sent as it is, or has to go through the chat template. */
+  rawPrompts: boolean
+  /** Other settings in effect. Sampling values go under `temperature`, `top_p`, `top_k` and `min_p`. */
+  settings: Record<string, string | number | boolean | null>
+}
+
+export type ModelFacts = {
+  name: string | null
+  format: 'gguf' | 'safetensors' | null
+  sha256: string | null
+  architecture: string | null
+  parameters: number | null
+  /** Fewer than `parameters` in a mixture of experts. */
+  activeParameters: number | null
+  weightBytes: number | null
+  bitsPerWeight: number | null
+  quantization: string | null
+  /** The floating-point type of the unquantised weights, such as `bf16`. */
+  floatType: string | null
+  maxContextTokens: number | null
+}

@@ -1,0 +1,34 @@
+import { ANALYSIS_FINDINGS } from './findings/analysis.js'
+import { FAIRNESS_FINDINGS } from './findings/fairness.js'
+import { IMPORT_FINDINGS } from './findings/import.js'
+import { MACHINE_FINDINGS } from './findings/machine.js'
+import { RUN_FINDINGS } from './findings/run.js'
+import { TRIAL_FINDINGS } from './findings/trial.js'
+import type { Severity } from './findings/wording.js'
+
+/** Every finding that tare can make, with its meaning and remedy. */
+export const FINDINGS = {
+  ...TRIAL_FINDINGS,
+  ...MACHINE_FINDINGS,
+  ...FAIRNESS_FINDINGS,
+  ...RUN_FINDINGS,
+  ...ANALYSIS_FINDINGS,
+  ...IMPORT_FINDINGS,
+}
+
+export type FindingCode = keyof typeof FINDINGS
+
+/** A caveat that travels with a number to every output. `message` says what was observed. */
+export type Finding = { code: FindingCode; severity: Severity; message: string; remedy: string }
+
+/** A finding about a run as a whole. With `arms` or `workload`, it limits only the comparisons that involve them. */
+export type RunFinding = Finding & { arms?: string[]; workload?: string }
+
+export function finding(
+  code: FindingCode,
+  message: string,
+  overrides: Partial<Pick<Finding, 'severity' | 'remedy'>> = {},
+): Finding {
+  const { severity, remedy } = FINDINGS[code]
+  return { code, severity, message, remedy, ...overrides }
+}

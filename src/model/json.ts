@@ -1,0 +1,19 @@
+/** Fields whose keys are the user's or another program's, and so keep their spelling. */
+const VERBATIM_FIELDS = new Set(['bases', 'env', 'metrics', 'request', 'rows', 'settings'])
+
+/** The public JSON form of a library result: snake_case keys, and `null` for whatever is unknown. */
+export function toPublicJson(value: unknown, verbatim = false): unknown {
+  if (value === undefined || (typeof value === 'number' && !Number.isFinite(value))) return null
+  if (Array.isArray(value)) return value.map((item) => toPublicJson(item, verbatim))
+  if (value === null || typeof value !== 'object') return value
+  return Object.fromEntries(
+    Object.entries(value).map(([key, field]) => [
+      verbatim ? key : snakeCase(key),
+      toPublicJson(field, verbatim || VERBATIM_FIELDS.has(key)),
+    ]),
+  )
+}
+
+function snakeCase(key: string): string {
+  return key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
+}

@@ -1,0 +1,55 @@
+import type { RunFinding } from './finding.js'
+import type { Reading } from './reading.js'
+
+/** Holds no host name, user name or serial number. */
+export type MachineDescription = {
+  platform: string
+  os: string
+  arch: string
+  cpu: string
+  cores: number
+  memoryGib: number
+  gpus: string[]
+  virtual: boolean
+  node: string
+}
+
+/** A machine's rested GEMM reference, for one backend, type and size. */
+export type Calibration = {
+  takenAt: string
+  gemm: {
+    backend: string
+    device: 'cpu' | 'gpu'
+    /** Backend, type, size and threads: only readings on the same basis are compared. */
+    basis: string
+    gflops: number
+    /** The log sd of repeated checks. */
+    noise: number
+    /** The default gate, as a fraction of `gflops`. */
+    minFraction: number
+  }
+  findings: RunFinding[]
+}
+
+export type GateName = 'gemm' | 'fans' | 'clock' | 'temperature' | 'load' | 'power' | 'swap'
+
+/** One stated gate, judged on one check. `unreadable` is never a pass. */
+export type GateVerdict = {
+  gate: GateName
+  state: 'pass' | 'fail' | 'unreadable'
+  observed: number | null
+  limit: number | null
+  /** What was seen against what was needed, such as "fans at 1,200 rpm, below 2,500". */
+  message: string
+}
+
+/** The sensors and the probe of one machine, as a run uses them. */
+export interface Instruments {
+  /** Loads the machine with the GEMM, unless it is off, and reads every sensor afresh under that load. */
+  check(signal: AbortSignal, enginePid?: number): Promise<Reading[]>
+  /** Starts sampling off the timing thread. The function that it resolves to stops, and returns the samples. */
+  watch(enginePid?: number): Promise<() => Promise<Reading[]>>
+  /** The GEMM alone, after a trial. Empty when the gate is off. */
+  probe(signal: AbortSignal): Promise<Reading[]>
+  close(): Promise<void>
+}

@@ -1,0 +1,122 @@
+/** A protocol after parsing, with every default filled in. Paths stay as written, relative to its folder. */
+export type Protocol = {
+  version: 1
+  name: string
+  question?: string
+  /** Absent when the file gives none: the run then draws one and records it. */
+  seed?: number
+  arms: Arm[]
+  baseline: string
+  /** Sweeps are already expanded, in the order written. */
+  points: WorkloadPoint[]
+  design: Design
+  gates: Gates
+  limits: Limits
+  sensors: { command: string[] }[]
+  setup?: string[]
+  teardown?: string[]
+}
+
+export const ENGINE_NAMES = [
+  'embedded',
+  'llama-server',
+  'ollama',
+  'mlx-lm',
+  'lm-studio',
+  'omlx',
+  'rapid-mlx',
+  'mlx-openai-server',
+  'vllm',
+  'sglang',
+  'exo',
+  'openai',
+] as const
+
+export type EngineName = (typeof ENGINE_NAMES)[number]
+
+export type Arm = {
+  name: string
+  engine: EngineName
+  /** A file, a folder, or a name that the engine knows. */
+  model?: string
+  /** Attach to this server and leave it running. */
+  url?: string
+  /** Added to the engine's usual command line. */
+  args: string[]
+  /** Replaces the engine's usual command line; `{port}` is filled in. */
+  command?: string[]
+  env: Record<string, string>
+  apiKeyEnv?: string
+  sha256?: string
+  context?: number
+  threads?: number
+  /** Where the engine should work; absent, it chooses. */
+  device?: 'cpu' | 'gpu'
+  cache: boolean
+  /** Fields added to each request. */
+  request: Record<string, unknown>
+  expect?: { prefillTps: number; decodeTps: number }
+}
+
+export type WorkloadKind = 'completion' | 'chat' | 'needle' | 'sustained'
+
+export type WorkloadPoint = {
+  /** `short`; in a sweep `depth@2048`, or `grid@2048x256` when both lengths vary. */
+  name: string
+  /** The key under `workloads`. */
+  workload: string
+  kind: WorkloadKind
+  /** Absent for a chat, and for a `promptFile` that is sent whole. */
+  promptTokens?: number
+  /** Absent for a chat that keeps its scenario's own lengths. */
+  outputTokens?: number
+  promptFile?: string
+  /** A shipped scenario's name, or a file. */
+  scenario?: string
+  /** Chat: run only the first so many turns. */
+  turns?: number
+  /** Needle: how many facts to plant. */
+  needles?: number
+  /** Sustained: how long to generate. */
+  durationS?: number
+}
+
+export type Elasticity = { value: number; se: number }
+
+export type Design = {
+  blocks: number
+  stopEarly: boolean
+  /** With `stopEarly`: stop once every simultaneous interval is within this fraction of its ratio. */
+  precision?: number
+  warmup: number
+  restS: number
+  /** `[arm, baseline]`. */
+  pairs: [string, string][]
+  margin: number
+  metrics: string[]
+  elasticity: Record<string, Elasticity>
+  adjust?: 'probe'
+  /** A stated trial-to-trial log sd, for planning. */
+  noise?: number
+}
+
+export type Gates = {
+  /** With neither limit, the threshold follows from the calibration's noise. */
+  gemm: 'off' | { minTflops?: number; minFraction?: number; command?: string[]; device?: 'cpu' | 'gpu' }
+  fans?: { minRpm: number; command?: string[] }
+  clock?: { minMhz: number }
+  temperature?: { maxC: number }
+  /** The share of the machine, 0 to 1, that other programs may use. */
+  load?: { maxFraction: number }
+  power?: 'mains'
+  swap?: { maxMibPerS: number }
+  waitS: number
+}
+
+export type Limits = { firstTokenS: number; stallS: number; readyS: number }
+
+/** The text of each prompt file and scenario that a protocol names, under the name as written. */
+export type Materials = Record<string, string>
+
+/** One block of the schedule: every arm is visited in this order, and runs every point in this order. */
+export type PlannedBlock = { block: number; arms: string[]; points: string[] }

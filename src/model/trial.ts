@@ -1,0 +1,106 @@
+import type { Finding } from './finding.js'
+import type { Reading } from './reading.js'
+
+export type Message = { role: 'system' | 'user' | 'assistant' | 'tool'; content: string }
+
+export type Request = {
+  input: { prompt: string } | { messages: Message[] }
+  maxTokens: number
+  /** Ask the engine to ignore its end-of-text token, where it can. */
+  exactLength: boolean
+  /** The prompt starts with a string that was never sent before, so a cache hit is a fault. */
+  cold: boolean
+  /** The prompt's length as built. From `words` or `text` (a chat without its template) it is a lower bound. */
+  built: { tokens: number; source: 'engine' | 'tokenizer' | 'text' | 'words' }
+  /** The facts planted in a needle prompt; `depth` runs from 0 (start) to 1 (end). */
+  needles?: { depth: number; key: string; answer: string }[]
+}
+
+/** One stream event that carried generated tokens. All `atMs` times are on one monotonic clock. */
+export type Chunk = {
+  atMs: number
+  channel: 'answer' | 'reasoning'
+  text: string
+  /** Only when the server said how many tokens this chunk holds. */
+  tokens?: number
+}
+
+/** What the server said about a reply. Whatever it did not say is `null`. */
+export type Usage = {
+  /** The whole prompt as served, cached tokens included. */
+  promptTokens: number | null
+  cachedTokens: number | null
+  outputTokens: number | null
+  finishReason: string | null
+  /** The server said that it cut the prompt, or ran out of context during the reply. */
+  truncated: boolean
+  /** The server's own timings, kept as a cross-check. */
+  serverPrefillMs: number | null
+  serverDecodeTps: number | null
+}
+
+export type TurnFailure = {
+  /** `overflow`: refused as too long. `cut`: closed with no terminal record. `limit`: an endless or oversize stream. */
+  kind: 'error' | 'overflow' | 'cut' | 'stalled' | 'limit' | 'aborted'
+  message: string
+}
+
+export type Turn = {
+  request: Request
+  /** When the request's last byte left. */
+  sentAtMs: number
+  endedAtMs: number
+  chunks: Chunk[]
+  usage: Usage
+  failure?: TurnFailure
+}
+
+/** Where a trial stands in its run. `trial` counts from 1 in execution order; `attempt` counts tries of the block. */
+export type TrialKey = { trial: number; block: number; attempt: number; arm: string; workload: string }
+
+export type Outcome = 'completed' | 'gate-refused' | 'stalled' | 'failed' | 'interrupted'
+
+/** Facts only: rates and validity are computed from it. */
+export type Trial = TrialKey & {
+  startedAt: string
+  /** The engine start that served it. Absent when the engine never got ready. */
+  visit?: number
+  loadMs: number | null
+  /** The last gate check before the request. */
+  gate: Reading[]
+  /** Sampled while the request ran. */
+  readings: Reading[]
+  /** The probe after the request: it may flag a trial, never remove it. */
+  after: Reading[]
+  /** One, except in a chat or a sustained trial. */
+  turns: Turn[]
+  outcome: Outcome
+  /** Why there is no reply, when no turn says so. */
+  error?: string
+  logTail?: string
+  /** Time during the trial in which the machine slept or tare was suspended. */
+  sleptMs?: number
+}
+
+export type TrialStatus = 'valid' | 'invalid' | 'failed' | 'gate-refused' | 'interrupted'
+
+/** Figures under their public names, such as `decode_tps`. Unknown is `null`, never 0. */
+export type Figures = Record<string, number | null>
+
+/** What a trial means: small enough to hold a whole run's worth in memory. */
+export type TrialResult = TrialKey & {
+  startedAt: string
+  durationMs: number | null
+  status: TrialStatus
+  findings: Finding[]
+  metrics: Figures
+  /** What a memory, energy or GEMM figure covers, by metric. Figures on different bases are never compared. */
+  bases: Record<string, string>
+  /** Per-turn figures of a chat or a sustained trial; `atS` is the time since the first request. */
+  turns: { turn: number; atS: number; metrics: Figures }[]
+  needles: { depth: number; found: boolean }[]
+  /** The start of what was generated. The whole text is in the record. */
+  reply: string
+  reasoning: string
+  logTail?: string
+}

@@ -1,0 +1,26 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { execa } from 'execa'
+import { afterAll } from 'vitest'
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
+export const MAIN = join(ROOT, 'dist/cli/main.js')
+
+const folders: string[] = []
+afterAll(() => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true })
+})
+
+/** An empty folder that is deleted when the test file ends. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), 'tare-test-'))
+  folders.push(folder)
+  return folder
+}
+
+/** Runs the built command line in `cwd`, with a `TARE_HOME` inside it. */
+export function tare(cwd: string, args: string[], env: Record<string, string> = {}) {
+  return execa(process.execPath, [MAIN, ...args], { cwd, env: { TARE_HOME: join(cwd, 'home'), ...env }, reject: false })
+}

@@ -1,4 +1,5 @@
 import type { Finding, RunFinding } from './finding.js'
+import type { Run } from './run.js'
 
 /** One value of one metric. Lists of these are in execution order. */
 export type Observation = {
@@ -131,3 +132,6 @@ export type Analysis = {
   /** What limits the whole answer: unsigned, a gate not verified, an unfair pair, trials lost. */
   findings: RunFinding[]
 }
+
+/** An analysis with what it was made from. `run` is `null` for a trials CSV. */
+export type Study = { analysis: Analysis; observations: Observation[]; run: Run | null }

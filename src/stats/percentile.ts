@@ -1,0 +1,16 @@
+/** A percentile is reported only when about this many values lie beyond it. */
+const VALUES_IN_TAIL = 5
+
+/** Linear interpolation at index p·(count − 1), which is R's type 7. `p` runs from 0 to 1; `NaN` for no values. */
+export function percentile(values: ArrayLike<number>, p: number): number {
+  const sorted = Float64Array.from(values).sort()
+  const index = p * (sorted.length - 1)
+  const below = sorted[Math.floor(index)] ?? Number.NaN
+  const above = sorted[Math.ceil(index)] ?? Number.NaN
+  return below + (above - below) * (index % 1)
+}
+
+/** `null` when there are too few values for it: a p95 needs 100, and a p99 needs 500. */
+export function supportedPercentile(values: ArrayLike<number>, p: number): number | null {
+  return values.length < Math.round(VALUES_IN_TAIL / (1 - p)) ? null : percentile(values, p)
+}

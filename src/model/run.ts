@@ -70,6 +70,8 @@ export type StoredRun = {
   results: TrialResult[]
   /** Begun, with no outcome: running now, or cut off by a crash. */
   open: (TrialKey & { at: string })[]
+  /** The values of `ASSESSMENT_VERSION` under which the stored results were made. */
+  assessments?: number[]
 }
 
 /** A stored run with its protocol parsed: what analysis and reports work from. */

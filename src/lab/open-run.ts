@@ -1,0 +1,52 @@
+import { existsSync, statSync } from 'node:fs'
+import { basename, dirname } from 'node:path'
+import { ASSESSMENT_VERSION } from '../model/assessment.js'
+import { TareError } from '../model/error.js'
+import type { Protocol } from '../model/protocol.js'
+import type { Run, RunHeader, StoredRun } from '../model/run.js'
+import { decodeText } from '../model/text.js'
+import { parseProtocol } from '../protocol/parse.js'
+import { RECORD_FILE } from '../store/folder.js'
+
+/** Whether a path should be read as a run: any folder, so that a wrong one is refused as such, or a record's file. */
+export function isRun(path: string): boolean {
+  return existsSync(path) && (statSync(path).isDirectory() || basename(path) === RECORD_FILE)
+}
+
+/** A run is named by its folder, or by the database in it. */
+export function runFolder(path: string): string {
+  return basename(path) === RECORD_FILE && existsSync(path) && statSync(path).isFile() ? dirname(path) : path
+}
+
+/** A run with its protocol, and its results as this version of tare works them out. */
+export async function openRun(path: string): Promise<Run> {
+  const dir = runFolder(path)
+  // DuckDB is loaded only now, so that asking `isRun` costs nothing.
+  const { readRecord } = await import('../store/read.js')
+  const stored = await readRecord(dir)
+  const protocol = protocolOf(stored.header)
+  return { ...(isStale(stored) ? await reassess(dir, protocol) : stored), protocol }
+}
+
+export function protocolOf({ protocolBytes, protocolFile }: RunHeader): Protocol {
+  return parseProtocol(decodeText(protocolBytes, protocolFile), protocolFile)
+}
+
+/** Whether another version's formulas or checks made any of the stored results. */
+export function isStale({ assessments = [] }: Pick<StoredRun, 'assessments'>): boolean {
+  return assessments.some((version) => version !== ASSESSMENT_VERSION)
+}
+
+async function reassess(dir: string, protocol: Protocol): Promise<StoredRun> {
+  const { assess } = await import('../checks/assess.js')
+  const { reassessRecord } = await import('../store/trials.js')
+  return reassessRecord(dir, (trial, { header, visits }) => {
+    const point = protocol.points.find(({ name }) => name === trial.workload)
+    if (!point) {
+      const problem = `Trial ${trial.trial} of ${dir} has a workload that its protocol lacks`
+      throw new TareError('input', `${problem}. Check the run with \`tare verify\`.`)
+    }
+    const identity = visits.find(({ visit }) => visit === trial.visit)?.identity ?? null
+    return assess(trial, { protocol, point, identity, machine: header.machine, calibration: header.calibration })
+  })
+}

@@ -1,0 +1,48 @@
+import { DuckDBBlobValue, DuckDBDataChunk, type DuckDBValue } from '@duckdb/node-api'
+import type { Connection } from './database.js'
+import { fromRow, type Row, type Table } from './table.js'
+
+/** DuckDB's vector size. */
+const BATCH_ROWS = 2048
+
+/** Appends whole columns at a time, which costs a fraction of a call for each cell. */
+export async function appendRows(connection: Connection, table: string, rows: Row[]): Promise<void> {
+  const appender = await connection.createAppender(table)
+  const types = Array.from({ length: appender.columnCount }, (_, index) => appender.columnType(index))
+  try {
+    for (let start = 0; start < rows.length; start += BATCH_ROWS) {
+      const batch = rows.slice(start, start + BATCH_ROWS)
+      const chunk = DuckDBDataChunk.create(types, batch.length)
+      chunk.setColumns(types.map((_, index) => batch.map((row) => toValue(row[index] ?? null))))
+      appender.appendDataChunk(chunk)
+    }
+    appender.flushSync()
+  } finally {
+    appender.closeSync()
+  }
+}
+
+/** A table's rows in the order in which they were added, a batch at a time. Other queries would end the stream. */
+export async function* scanRows(connection: Connection, table: Table): AsyncGenerator<Row[]> {
+  const columns = [...table.columns.map((column) => column.name), 'extra', 'link']
+  const result = await connection.stream(`SELECT ${columns.join(', ')} FROM ${table.name}`)
+  const hasBlob = table.columns.some((column) => column.type === 'blob')
+  for await (const chunk of result) {
+    const rows = chunk.getRows()
+    yield (hasBlob ? rows.map((row) => row.map(fromValue)) : rows) as Row[]
+  }
+}
+
+export async function readTable<T>(connection: Connection, table: Table): Promise<T[]> {
+  const values: T[] = []
+  for await (const rows of scanRows(connection, table)) for (const row of rows) values.push(fromRow<T>(table, row))
+  return values
+}
+
+function toValue(cell: Row[number]): DuckDBValue {
+  return cell instanceof Uint8Array ? new DuckDBBlobValue(cell) : cell
+}
+
+function fromValue(value: DuckDBValue): DuckDBValue | Uint8Array {
+  return value instanceof DuckDBBlobValue ? Uint8Array.from(value.bytes) : value
+}

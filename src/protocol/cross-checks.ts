@@ -1,0 +1,126 @@
+import { METRICS } from '../model/metric.js'
+import type { WorkloadKind, WorkloadPoint } from '../model/protocol.js'
+import { quoted, suggestion } from '../model/text.js'
+import { workloadProblems } from './points.js'
+import type { Problem } from './problems.js'
+import type { ArmEntry, ProtocolFile } from './schema.js'
+import { secretProblems } from './secrets.js'
+import type { Path } from './yaml-value.js'
+
+const MAX_TRIALS = 100_000
+const MAX_POINTS = 256
+const MEASURED_BY = new Map<string, WorkloadKind>([
+  ['recall', 'needle'],
+  ['rested_tps', 'sustained'],
+  ['steady_tps', 'sustained'],
+])
+
+/** The faults that no single key shows. */
+export function crossCheck(file: ProtocolFile, points: WorkloadPoint[]): Problem[] {
+  return [
+    ...[...file.arms].flatMap(([name, arm]) => [...armProblems(name, arm), ...secretProblems(name, arm)]),
+    ...[...file.workloads].flatMap(([name, workload]) => workloadProblems(name, workload)),
+    ...nameProblems(file),
+    ...sizeProblems(file, points),
+    ...metricProblems(file, points),
+    ...designProblems(file),
+  ]
+}
+
+function armProblems(name: string, arm: ArmEntry): Problem[] {
+  const at = (...keys: string[]): Path => ['arms', name, ...keys]
+  if (arm.url === undefined) {
+    if (arm.command) return []
+    if (arm.engine === 'openai') return [{ path: at(), message: `The arm ${quoted(name)} needs url or command.` }]
+    return when(arm.model === undefined, at(), `The arm ${quoted(name)} needs model, url or command.`)
+  }
+  const isWeb = /^https?:\/\//i.test(arm.url) && URL.canParse(arm.url)
+  const startup = { command: arm.command?.length, args: arm.args.length, env: arm.env?.size }
+  return [
+    ...when(!isWeb, at('url'), 'url must be a whole address, such as "http://127.0.0.1:8080".'),
+    ...Object.entries(startup).flatMap(([key, size]) =>
+      when(Boolean(size), at(key), `${key} has no effect with url, since tare does not start that server. Remove one.`),
+    ),
+  ]
+}
+
+function nameProblems({ arms, workloads, baseline, design }: ProtocolFile): Problem[] {
+  const names = [...arms.keys()]
+  const known = (name: string, path: Path): Problem[] =>
+    when(!arms.has(name), path, `There is no arm ${quoted(name)}. ${suggestion(name, names)}`)
+  const pairs = design.pairs ?? []
+  return [
+    ...Object.entries({ arms, workloads }).flatMap(([section, entries]) =>
+      [...entries.keys()].flatMap((name) => when(name.trim() === '', [section, name], 'A name must not be empty.')),
+    ),
+    ...(baseline === undefined ? [] : known(baseline, ['baseline'])),
+    ...pairs.flatMap((pair, index) => [
+      ...pair.flatMap((name) => known(name, ['design', 'pairs', index])),
+      ...when(
+        pair[0] === pair[1],
+        ['design', 'pairs', index],
+        'A pair needs two arms. For an A/A check, list it twice.',
+      ),
+    ]),
+    ...repeats(pairs.map((pair) => JSON.stringify(pair.toSorted()))).map((index) => ({
+      path: ['design', 'pairs', index],
+      message: 'These two arms are paired already. Remove one of the pairs.',
+    })),
+  ]
+}
+
+function sizeProblems({ arms, design }: ProtocolFile, points: WorkloadPoint[]): Problem[] {
+  const trials = design.blocks * arms.size * points.length
+  const twice = repeats(points.map((point) => point.name)).flatMap((index) => points[index] ?? [])
+  return [
+    ...twice.map((point) => ({
+      path: ['workloads', point.workload],
+      message: `Two points are named ${quoted(point.name)}. Remove the repeated length, or rename a workload.`,
+    })),
+    ...when(points.length > MAX_POINTS, ['workloads'], `${points.length} points are over the limit of ${MAX_POINTS}.`),
+    ...when(
+      trials > MAX_TRIALS,
+      ['design', 'blocks'],
+      `${trials} trials are over the limit of ${MAX_TRIALS}. Use fewer blocks, arms or points.`,
+    ),
+  ]
+}
+
+function metricProblems({ design }: ProtocolFile, points: WorkloadPoint[]): Problem[] {
+  const names = Object.keys(METRICS)
+  const known = (name: string, path: Path): Problem[] =>
+    when(!names.includes(name), path, `There is no metric ${quoted(name)}. ${suggestion(name, names)}`)
+  return [
+    ...design.metrics.flatMap((name, index) => {
+      const path = ['design', 'metrics', index]
+      const kind = MEASURED_BY.get(name)
+      const measured = kind === undefined || points.some((point) => point.kind === kind)
+      return [...known(name, path), ...when(!measured, path, `${name} needs a workload of kind ${kind}.`)]
+    }),
+    ...repeats(design.metrics).map((index) => ({
+      path: ['design', 'metrics', index],
+      message: 'This metric is listed twice. Remove one.',
+    })),
+    ...[...(design.elasticity?.keys() ?? [])].flatMap((name) => known(name, ['design', 'elasticity', name])),
+  ]
+}
+
+function designProblems({ design, gates: { gemm } }: ProtocolFile): Problem[] {
+  const bothLimits = gemm !== 'off' && gemm.min_tflops !== undefined && gemm.min_fraction !== undefined
+  const idlePrecision = design.precision !== undefined && !design.stop_early
+  return [
+    ...when(idlePrecision, ['design', 'precision'], 'precision needs stop_early: true.'),
+    ...when(design.adjust === 'probe' && gemm === 'off', ['design', 'adjust'], 'adjust: probe needs the GEMM gate on.'),
+    ...when(bothLimits, ['gates', 'gemm'], 'Give min_tflops or min_fraction, not both.'),
+  ]
+}
+
+function when(faulty: boolean, path: Path, message: string): Problem[] {
+  return faulty ? [{ path, message }] : []
+}
+
+/** The positions of the items that came before already. */
+function repeats(items: string[]): number[] {
+  const first = new Map(items.map((item, index) => [item, index] as const).reverse())
+  return items.flatMap((item, index) => (first.get(item) === index ? [] : [index]))
+}

@@ -1,0 +1,57 @@
+import type { WorkloadKind, WorkloadPoint } from '../model/protocol.js'
+import type { Problem } from './problems.js'
+import type { WorkloadEntry } from './schema.js'
+
+type Key = Exclude<keyof WorkloadEntry, 'kind'>
+type Kind = { keys: Key[]; required?: Key; defaults: Partial<WorkloadEntry> }
+
+const LENGTHS: Key[] = ['prompt_tokens', 'output_tokens']
+const USUAL_LENGTHS = { prompt_tokens: 512, output_tokens: 256 }
+const KINDS: Record<WorkloadKind, Kind> = {
+  completion: { keys: [...LENGTHS, 'prompt_file'], defaults: USUAL_LENGTHS },
+  chat: { keys: ['scenario', 'turns', 'output_tokens'], required: 'scenario', defaults: {} },
+  needle: { keys: [...LENGTHS, 'needles'], required: 'prompt_tokens', defaults: { output_tokens: 256, needles: 5 } },
+  sustained: { keys: [...LENGTHS, 'prompt_file', 'duration_s'], defaults: { ...USUAL_LENGTHS, duration_s: 300 } },
+}
+
+/** A workload's points: one, or one for each length of a sweep. */
+export function pointsOf(workload: string, written: WorkloadEntry): WorkloadPoint[] {
+  const sentWhole = written.prompt_file === undefined ? {} : { prompt_tokens: undefined }
+  const entry = { ...KINDS[written.kind].defaults, ...sentWhole, ...written }
+  return [entry.prompt_tokens].flat().flatMap((promptTokens) =>
+    [entry.output_tokens].flat().map((outputTokens) => {
+      const swept = [
+        ...(Array.isArray(entry.prompt_tokens) ? [promptTokens] : []),
+        ...(Array.isArray(entry.output_tokens) ? [outputTokens] : []),
+      ]
+      return {
+        name: swept.length > 0 ? `${workload}@${swept.join('x')}` : workload,
+        workload,
+        kind: entry.kind,
+        promptTokens,
+        outputTokens,
+        promptFile: entry.prompt_file,
+        scenario: entry.scenario,
+        turns: entry.turns,
+        needles: entry.needles,
+        durationS: entry.duration_s,
+      }
+    }),
+  )
+}
+
+/** A key that its kind would ignore is refused. */
+export function workloadProblems(name: string, { kind, ...given }: WorkloadEntry): Problem[] {
+  const { keys, required } = KINDS[kind]
+  const problems = (Object.keys(given) as Key[])
+    .filter((key) => !keys.includes(key))
+    .map((key) => {
+      const owners = Object.entries(KINDS).flatMap(([other, { keys }]) => (keys.includes(key) ? [other] : []))
+      const message = `${key} does not apply to a ${kind} workload. Remove it, or set kind to ${owners.join(' or ')}.`
+      return { path: ['workloads', name, key], message }
+    })
+  if (required && given[required] === undefined) {
+    problems.push({ path: ['workloads', name], message: `A ${kind} workload needs ${required}.` })
+  }
+  return problems
+}

@@ -1,0 +1,55 @@
+import { type Document, isScalar, LineCounter, parseAllDocuments, type YAMLError } from 'yaml'
+import type { z } from 'zod'
+import { TareError } from '../model/error.js'
+import { expectedBy } from './expected.js'
+import { problemsOf, refuseProblems } from './problems.js'
+import { type Path, pathKey, readValue } from './yaml-value.js'
+
+export type Parsed<T> = {
+  value: T
+  /** `file:line` of a path, or of the nearest part of it that the file has. */
+  locate(path: Path): string
+}
+
+const MAX_YAML_MIB = 4
+const SYNTAX_ADVICE: Partial<Record<YAMLError['code'], string>> = {
+  TAB_AS_INDENT: 'Indent with spaces.',
+  BAD_DQ_ESCAPE: 'Put text that has backslashes in single quotes.',
+  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put quotes around text that holds ": ".',
+  RESOURCE_EXHAUSTION: 'The file is nested too deeply.',
+}
+
+/** Reads one YAML document and checks it. Every fault is reported with its file and line. */
+export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>): Parsed<T> {
+  if (text.length > MAX_YAML_MIB * 2 ** 20) {
+    throw new TareError('input', `${file} is over the limit of ${MAX_YAML_MIB} MiB for a YAML file. Check the path.`)
+  }
+  const lineCounter = new LineCounter()
+  const place = (offset: number): string => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`
+  const refuse = (offset: number, message: string): never => {
+    throw new TareError('input', `${place(offset)}: ${message}`)
+  }
+  // Text pasted from a web page is often indented with no-break spaces.
+  const source = text.replace(/^[ \u00a0]+/gm, (indent) => ' '.repeat(indent.length))
+  // The library's own check for repeated keys takes quadratic time; `readValue` makes its own.
+  const documents = parseAllDocuments(source, { lineCounter, prettyErrors: false, uniqueKeys: false })
+  const [error] = documents.flatMap((document) => document.errors)
+  if (error) refuse(error.pos[0], `${error.message}. ${SYNTAX_ADVICE[error.code] ?? 'Check the YAML on this line.'}`)
+  const [document, second] = documents.filter(hasContent)
+  if (!document) throw new TareError('input', `${file} is empty.`)
+  if (second) refuse(second.range[0], 'A second YAML document starts here. Keep one in each file.')
+
+  const expected = expectedBy(schema)
+  const { value, offsets } = readValue(document, expected, refuse)
+  const locate = (path: Path): string => {
+    const offset = offsets.get(pathKey(path))
+    return offset === undefined ? locate(path.slice(0, -1)) : place(offset)
+  }
+  const result = schema.safeParse(value, { reportInput: true })
+  refuseProblems(problemsOf(result.error?.issues ?? [], expected), locate)
+  return { value: result.data as T, locate }
+}
+
+function hasContent({ contents }: Document): boolean {
+  return contents !== null && !(isScalar(contents) && contents.value === null)
+}

@@ -1,0 +1,60 @@
+import type { EngineIdentity, ModelFacts } from '../../model/engine.js'
+import { TareError } from '../../model/error.js'
+import { type Json, objectOf } from '../wire/values.js'
+import { checkPin, publicName } from './model.js'
+import type { Readiness } from './ready.js'
+import { fieldsFor, SAMPLING } from './requests.js'
+import type { Server, ServerSpec } from './spec.js'
+
+/** Request fields that change what is measured, and so are recorded when they are sent. */
+const NOTED_FIELDS = ['seed', 'truncate', 'shift', 'think', 'reasoning_effort']
+
+/** Asks a ready server what it is, and refuses one that is not what the arm asked for. */
+export async function identify(spec: ServerSpec, server: Server, ready: Readiness): Promise<EngineIdentity> {
+  const { arm, servedName } = server
+  const said = (await spec.describe?.(server, ready.fingerprint)) ?? {}
+  const model = mergeFacts(server.model.facts, said.model ?? {})
+  model.name ??= servedName === undefined ? null : publicName(servedName)
+  checkPin(arm, model.sha256)
+  if (arm.device && said.device && arm.device !== said.device) {
+    const remedy = 'Use a build for that device, or remove `device`.'
+    throw new TareError('input', `It asks for the ${arm.device}, but the engine works on the ${said.device}. ${remedy}`)
+  }
+  const controlled = (key: keyof ServerSpec['controls']): boolean =>
+    spec.controls[key] === 'request' || (spec.controls[key] === 'launch' && server.usual)
+  const fields = fieldsFor(spec, server, ready.raw, { exactLength: true, maxTokens: 1 })
+  const exact = Object.entries(spec.exactFields?.(server, 1) ?? {})
+  return {
+    engine: spec.name,
+    version: said.version ?? null,
+    attached: server.place === undefined,
+    device: said.device ?? arm.device ?? null,
+    model,
+    contextTokens: said.contextTokens ?? (controlled('context') ? server.contextTokens : (arm.context ?? null)),
+    exactLength: !spec.exactUnproven && exact.length > 0 && exact.every(([name]) => Boolean(fields[name])),
+    rawPrompts: ready.raw.route !== spec.chat,
+    settings: {
+      ...sentSettings({ ...fields, ...objectOf(fields.options) }),
+      threads: arm.threads ?? null,
+      cache: controlled('cache') ? arm.cache : null,
+      ...(ready.chat.route !== spec.chat && { chat_template: false }),
+      ...said.settings,
+    },
+  }
+}
+
+/** What tare read from the model's files comes before what the server says of them. */
+function mergeFacts(read: ModelFacts, said: Partial<ModelFacts>): ModelFacts {
+  const known = (facts: Partial<ModelFacts>): Partial<ModelFacts> =>
+    Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== null && value !== undefined))
+  const facts = { ...read, ...known(said), ...known(read) }
+  if (facts.weightBytes && facts.parameters) facts.bitsPerWeight ??= (8 * facts.weightBytes) / facts.parameters
+  return facts
+}
+
+function sentSettings(fields: Json): EngineIdentity['settings'] {
+  const names = [...Object.keys(SAMPLING), ...NOTED_FIELDS.filter((name) => fields[name] !== undefined)]
+  const plain = (value: unknown): string | number | boolean | null =>
+    typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? value : null
+  return Object.fromEntries(names.map((name) => [name, plain(fields[name])]))
+}

@@ -1,0 +1,78 @@
+import { statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, join, resolve } from 'node:path'
+import type { ModelFacts } from '../../model/engine.js'
+import { TareError } from '../../model/error.js'
+import type { Arm } from '../../model/protocol.js'
+import { readModelFacts, UNKNOWN_MODEL } from '../../system/model-file.js'
+import { folderTokenizer } from '../../system/tokenizer.js'
+import type { ServerSpec } from './spec.js'
+
+export type ArmModel = {
+  /** Absent when `model` is a name that only the engine knows. */
+  path?: string
+  /** The full path, or else the name. */
+  reference: string | undefined
+  facts: ModelFacts
+  tokenizer?: Awaited<ReturnType<typeof folderTokenizer>>
+}
+
+const LOOKS_LIKE_A_PATH = /^(\.{1,2}\/|~\/|\/)/
+const WANTED = {
+  gguf: 'a GGUF file',
+  'gguf-or-name': 'a tag or a GGUF file',
+  'folder-or-name': "a model's folder or name",
+  any: 'a model',
+}
+
+/** Looks up an arm's `model` on disk. `usual`: tare writes the command line, and so needs one that the engine takes. */
+export async function findModel(
+  arm: Arm,
+  baseDir: string,
+  kind: ServerSpec['model'],
+  usual: boolean,
+): Promise<ArmModel> {
+  const { model } = arm
+  const refuse = (problem: string): TareError =>
+    new TareError('input', `${problem}. Set its \`model\` to ${WANTED[kind]}.`)
+  if (model === undefined) {
+    if (usual) throw refuse('It names no model')
+    return { reference: undefined, facts: UNKNOWN_MODEL }
+  }
+  const path = model.startsWith('~/') ? join(homedir(), model.slice(2)) : resolve(baseDir, model)
+  const isFolder = isFolderAt(path)
+  const meantAsPath = LOOKS_LIKE_A_PATH.test(model) || model.endsWith('.gguf') || kind === 'gguf'
+  if (isFolder === undefined && meantAsPath && usual) throw refuse(`There is no model at ${path}`)
+  // A tag or a served name may happen to be the name of a folder beside the protocol.
+  if (isFolder === undefined || (!meantAsPath && !(usual && kind !== 'gguf-or-name'))) {
+    return { reference: model, facts: { ...UNKNOWN_MODEL, name: publicName(model) } }
+  }
+  if (usual && kind !== 'any' && isFolder !== (kind === 'folder-or-name')) {
+    throw refuse(`${arm.engine} cannot load the ${isFolder ? 'folder' : 'file'} ${path}`)
+  }
+  return { path, reference: path, facts: await readModelFacts(path), tokenizer: await folderTokenizer(path) }
+}
+
+/** A model's name without the folders that it is kept in. */
+export function publicName(name: string): string {
+  return LOOKS_LIKE_A_PATH.test(name) || name.endsWith('.gguf') ? basename(name.replaceAll('\\', '/')) : name
+}
+
+export function checkPin(arm: Arm, sha256: string | null): void {
+  if (arm.sha256 === undefined || arm.sha256.toLowerCase() === sha256) return
+  if (sha256 === null) {
+    const remedy = "Set `model` to the model's file or folder, or remove the pin."
+    throw new TareError('input', `It pins \`sha256\`, but the model's digest cannot be read. ${remedy}`)
+  }
+  const remedy = 'Restore the model, or change `sha256` and sign again.'
+  throw new TareError('refused', `The model's sha256 is ${sha256}, but the protocol pins ${arm.sha256}. ${remedy}`)
+}
+
+/** Whether a path is a folder; `undefined` if nothing is there. */
+function isFolderAt(path: string): boolean | undefined {
+  try {
+    return statSync(path).isDirectory()
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,65 @@
+import type { Launch } from '../../model/engine.js'
+import { TareError } from '../../model/error.js'
+import type { Arm } from '../../model/protocol.js'
+import { findProgram } from '../../system/program.js'
+import { checkPin, findModel } from './model.js'
+import type { Plan, ServerSpec } from './spec.js'
+
+/** Fields that make a request what its workload says it is. */
+const RESERVED_FIELDS = ['prompt', 'messages', 'stream', 'max_tokens', 'max_completion_tokens', 'n_predict', 'n']
+
+/** Looks up an arm's model and key, and refuses what could not work. Starts no engine. */
+export async function planArm(spec: ServerSpec, arm: Arm, launch: Launch): Promise<Plan> {
+  const usual = arm.url === undefined && arm.command === undefined
+  if (usual && !spec.start) throw refuse(`tare does not know how to start ${spec.name}. Give \`url\` or \`command\`.`)
+  checkRequest(arm)
+  if (arm.url !== undefined) checkAttached(spec, arm, arm.url)
+  const apiKey = apiKeyOf(arm)
+  const model = await findModel(arm, launch.baseDir, spec.model, usual)
+  if (model.path) checkPin(arm, model.facts.sha256)
+  const plan = { arm, launch, model, contextTokens: arm.context ?? launch.contextTokens, usual, apiKey }
+  if (arm.url === undefined) checkProgram(spec, plan)
+  await spec.inspect?.(plan)
+  return plan
+}
+
+export function apiKeyOf(arm: Arm): string | undefined {
+  const name = arm.apiKeyEnv
+  if (name === undefined) return undefined
+  const holder = [arm.env, process.env].find((env) => Object.hasOwn(env, name))
+  const key = holder?.[name]?.trim()
+  if (!key) throw refuse(`The variable ${name} (\`api_key_env\`) is not set. Export the key under that name.`)
+  if (!/^[ -~]+$/.test(key)) throw refuse(`The key in ${name} has characters that no HTTP header can carry.`)
+  return key
+}
+
+function checkRequest(arm: Arm): void {
+  const reserved = RESERVED_FIELDS.find((field) => Object.hasOwn(arm.request, field))
+  if (reserved) throw refuse(`Its \`request\` sets "${reserved}", which the workload decides. Remove it.`)
+}
+
+function checkAttached(spec: ServerSpec, arm: Arm, url: string): void {
+  if (!URL.canParse(url) || !/^https?:$/.test(new URL(url).protocol)) {
+    throw refuse('Its `url` is not an http or https address. Write it as http://127.0.0.1:8080.')
+  }
+  if (arm.command) throw refuse('It has both `url` and `command`. Keep `url` to attach, or `command` to start.')
+  if (arm.threads !== undefined && spec.controls.threads !== 'request') {
+    throw refuse('`threads` cannot be set on a server that is already running. Set it there, and remove the key.')
+  }
+}
+
+function checkProgram(spec: ServerSpec, plan: Plan): void {
+  const { command, args, env } = plan.arm
+  const program = command?.[0] ?? spec.start?.program(plan) ?? ''
+  if (!findProgram(program, { cwd: plan.launch.baseDir, env })) {
+    throw refuse(`The program "${program}" was not found. Install it, put it on PATH, or attach with \`url\`.`)
+  }
+  const told = [...(command ?? []), ...args, ...Object.values(env)].some((word) => word.includes('{port}'))
+  if (command && !told && !spec.start?.portInEnv) {
+    throw refuse('Its `command` has no {port}. tare picks a free port, and fills it in there.')
+  }
+}
+
+function refuse(message: string): TareError {
+  return new TareError('input', message)
+}

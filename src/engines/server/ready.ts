@@ -1,0 +1,131 @@
+import { randomBytes } from 'node:crypto'
+import { connect } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { TareError } from '../../model/error.js'
+import type { Request } from '../../model/trial.js'
+import { type Address, describeError } from '../wire/http.js'
+import { type Exchange, stream } from '../wire/stream.js'
+import { callFor, type Lane } from './requests.js'
+import type { Route, Server, ServerSpec } from './spec.js'
+
+/** How a server was found to work. `raw` is the lane of raw prompts, which may be the chat route, and the reverse. */
+export type Readiness = { raw: Lane; chat: Lane; answeredAtMs: number; fingerprint: string | null }
+
+/** What readiness works with. `signal` also ends at the deadline; `seen` is told why the server is not ready yet. */
+export type Approach = {
+  spec: ServerSpec
+  server: Server
+  address: Address
+  signal: AbortSignal
+  seen(why: string): void
+}
+
+type Attempt = { lane: Lane; exchange: Exchange }
+
+/** Bounds the error of the load time. */
+const POLL_MS = 20
+const BUSY = new Set([425, 429, 502, 503, 504])
+const NO_SUCH_ROUTE = new Set([404, 405, 501])
+
+/** Waits until a started server accepts connections. An attached one must do so at once. */
+export async function awaitListening(address: Address, attached: boolean, signal: AbortSignal): Promise<void> {
+  const { hostname, port, protocol, origin } = address.root
+  const target = { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port || (protocol === 'https:' ? 443 : 80)) }
+  for (;;) {
+    const problem = await new Promise<string | undefined>((done) => {
+      const socket = connect(target)
+      const settle = (why?: string): void => {
+        signal.removeEventListener('abort', abort)
+        socket.destroy()
+        done(why)
+      }
+      const abort = (): void => settle('no answer')
+      signal.addEventListener('abort', abort)
+      socket.on('connect', settle).on('error', (error) => settle(describeError(error)))
+    })
+    if (problem === undefined) return
+    if (attached) {
+      throw new TareError(
+        'unfinished',
+        `Nothing answers at ${origin} (${problem}). Start the server, or correct \`url\`.`,
+      )
+    }
+    await sleep(POLL_MS, undefined, { signal })
+  }
+}
+
+/** Only a generated token proves readiness: a health route may answer while the model loads, or after it has died. */
+export async function awaitReady(approach: Approach): Promise<Readiness> {
+  const { spec, server, signal } = approach
+  let confirming = false
+  for (;;) {
+    const attempts: Attempt[] = []
+    for (const route of [...spec.raw, spec.chat]) {
+      const attempt = await tryRoute(approach, route)
+      attempts.push(attempt)
+      if (answered(attempt.exchange)) break
+    }
+    const dropped = attempts.some(({ exchange }) => exchange.status === undefined)
+    const working = attempts.find(({ exchange }) => answered(exchange))
+    // A better route that dropped the connection may only have been asked a moment too early.
+    if (working && (!dropped || confirming)) return complete(approach, working)
+    confirming = working !== undefined
+    if (!working && (!dropped || server.place === undefined)) throw refusal(attempts)
+    await sleep(POLL_MS, undefined, { signal })
+  }
+}
+
+async function complete(approach: Approach, { lane, exchange }: Attempt): Promise<Readiness> {
+  const { spec } = approach
+  let chat = { route: spec.chat, dropped: lane.dropped }
+  if (spec.probeChat && lane.route !== spec.chat) {
+    const attempt = await tryRoute(approach, spec.chat)
+    chat = answered(attempt.exchange) ? attempt.lane : lane
+  }
+  const answeredAtMs = exchange.chunks[0]?.atMs ?? exchange.endedAtMs
+  return { raw: lane, chat, answeredAtMs, fingerprint: exchange.fingerprint ?? null }
+}
+
+/** Asks a route for one token: again while the server is busy, and without each optional field that it may object to. */
+async function tryRoute({ spec, server, address, signal, seen }: Approach, route: Route): Promise<Attempt> {
+  const { readyS, stallS } = server.launch.limits
+  const lane: Lane = { route, dropped: [] }
+  for (;;) {
+    const call = callFor(spec, server, lane, oneTokenRequest())
+    const exchange = await stream(address, call, { firstTokenS: 2 * readyS, stallS }, signal)
+    signal.throwIfAborted()
+    if (answered(exchange)) return { lane, exchange }
+    const { status, failure } = exchange
+    const message = failure?.message ?? ''
+    seen(message)
+    if (status === 401 || status === 403) {
+      throw new TareError('input', `The server refused the request (${message}). Check the arm's \`api_key_env\`.`)
+    }
+    if (status !== undefined && BUSY.has(status)) {
+      await sleep(POLL_MS, undefined, { signal })
+      continue
+    }
+    const left = (spec.optional ?? []).filter((name) => !lane.dropped.includes(name))
+    const named = left.filter((name) => message.includes(name))
+    // An error that names several fields may only be echoing the request.
+    const suspect = named[0] ?? left[0]
+    if (status === undefined || NO_SUCH_ROUTE.has(status) || suspect === undefined) return { lane, exchange }
+    lane.dropped.push(suspect)
+  }
+}
+
+function answered({ chunks, failure }: Exchange): boolean {
+  return chunks.length > 0 || failure === undefined
+}
+
+/** The prompt is new each time, so that it leaves nothing in a cache for a trial to hit. */
+function oneTokenRequest(): Request {
+  const prompt = `${randomBytes(4).toString('hex')} ready`
+  return { input: { prompt }, maxTokens: 1, exactLength: true, cold: true, built: { tokens: 2, source: 'words' } }
+}
+
+function refusal(attempts: Attempt[]): TareError {
+  const reasons = attempts.map(({ lane, exchange }) => `\n  ${lane.route.path}: ${exchange.failure?.message}`)
+  const remedy = "Check the arm's `engine`, `model`, `url` and `request`."
+  return new TareError('unfinished', `The server refused a request for one token. ${remedy}${reasons.join('')}`)
+}

@@ -1,0 +1,73 @@
+import type { Message, Request } from '../../model/trial.js'
+import { OPENAI_EVENTS } from '../wire/openai-events.js'
+import type { Call } from '../wire/stream.js'
+import { isObject, type Json, objectOf } from '../wire/values.js'
+import type { Route, Server, ServerSpec } from './spec.js'
+
+/**
+ * Greedy, with every value stated, because the engines' defaults differ. There is no seed: greedy needs none, and one
+ * would move mlx-lm to another code path.
+ */
+export const SAMPLING = { temperature: 0, top_p: 1, top_k: 40, min_p: 0 }
+
+export const COMPLETIONS: Route = {
+  path: '/v1/completions',
+  dialect: OPENAI_EVENTS,
+  body: (request, fields) => ({ ...fields, prompt: promptOf(request), max_tokens: request.maxTokens, stream: true }),
+}
+
+export const CHAT_COMPLETIONS: Route = {
+  path: '/v1/chat/completions',
+  dialect: OPENAI_EVENTS,
+  body: (request, fields) => ({
+    ...fields,
+    messages: withToolIds(messagesOf(request)),
+    max_tokens: request.maxTokens,
+    stream: true,
+  }),
+}
+
+/** A route that answered at readiness, and the optional fields that it refused there. */
+export type Lane = { route: Route; dropped: string[] }
+
+export function callFor(spec: ServerSpec, server: Server, lane: Lane, request: Request): Call {
+  const { path, dialect, body } = lane.route
+  return { path, dialect, body: body(request, fieldsFor(spec, server, lane, request)), maxTokens: request.maxTokens }
+}
+
+/** Every field but the prompt and its length. The arm's own `request` has the last word. */
+export function fieldsFor(
+  spec: ServerSpec,
+  server: Server,
+  lane: Lane,
+  request: Pick<Request, 'exactLength' | 'maxTokens'>,
+): Json {
+  const fields: Json = {
+    model: server.servedName,
+    ...SAMPLING,
+    stream_options: { include_usage: true },
+    ...spec.fields?.(server),
+    ...(request.exactLength && spec.exactFields?.(server, request.maxTokens)),
+  }
+  const kept = Object.fromEntries(Object.entries(fields).filter(([name]) => !lane.dropped.includes(name)))
+  const own = Object.entries(server.arm.request).map(([name, value]) => {
+    const both = Object.hasOwn(kept, name) && isObject(kept[name]) && isObject(value)
+    return [name, both ? { ...objectOf(kept[name]), ...objectOf(value) } : value]
+  })
+  return { ...kept, ...Object.fromEntries(own) }
+}
+
+/** A chat is written out plainly for a server that has no chat route. */
+export function promptOf({ input }: Request): string {
+  if ('prompt' in input) return input.prompt
+  return `${input.messages.map(({ role, content }) => `${role}: ${content}\n\n`).join('')}assistant:`
+}
+
+export function messagesOf({ input }: Request): Message[] {
+  return 'messages' in input ? input.messages : [{ role: 'user', content: input.prompt }]
+}
+
+/** Strict servers refuse a tool's result that answers no call. */
+function withToolIds(messages: Message[]): Json[] {
+  return messages.map((message, at) => (message.role === 'tool' ? { ...message, tool_call_id: `call_${at}` } : message))
+}

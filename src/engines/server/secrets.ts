@@ -1,0 +1,32 @@
+import type { Arm } from '../../model/protocol.js'
+import { redact } from '../../model/redact.js'
+import type { Chunk } from '../../model/trial.js'
+
+/** The key that an arm sends, and any password in its URL. */
+export function secretsSent(arm: Arm, apiKey: string | undefined): string[] {
+  const password = arm.url !== undefined && URL.canParse(arm.url) ? new URL(arm.url).password : ''
+  return [apiKey ?? '', password].filter((secret) => secret !== '')
+}
+
+/** A server may echo a key, and then it comes a few characters to a chunk. Times and counts stay as they were. */
+export function redactChunks(chunks: Chunk[], secrets: string[]): void {
+  for (const secret of secrets) {
+    const whole = chunks.map((chunk) => chunk.text).join('')
+    let hit = whole.indexOf(secret)
+    let start = 0
+    for (const chunk of chunks) {
+      if (hit === -1) break
+      const end = start + chunk.text.length
+      let clean = ''
+      let from = start
+      while (hit !== -1 && hit < end) {
+        if (hit >= start) clean += whole.slice(from, hit) + redact(secret, secrets)
+        from = Math.min(end, hit + secret.length)
+        if (hit + secret.length > end) break
+        hit = whole.indexOf(secret, from)
+      }
+      chunk.text = clean + whole.slice(from, end)
+      start = end
+    }
+  }
+}

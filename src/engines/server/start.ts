@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { EngineIdentity, LiveEngine, TokenCounter } from '../../model/engine.js'
+import { messageOf, TareError } from '../../model/error.js'
+import { redact } from '../../model/redact.js'
+import { nowMs } from '../../system/clock.js'
+import type { Service } from '../../system/service.js'
+import { type Address, addressOf, MAX_TIMER_MS } from '../wire/http.js'
+import { warmReader } from '../wire/reader.js'
+import { apiAt } from './api.js'
+import { counterFor } from './counter.js'
+import { identify } from './identity.js'
+import { LOOPBACK, startProcess } from './process.js'
+import { awaitListening, awaitReady, type Readiness } from './ready.js'
+import { beginTenancy, type Tenancy } from './residency.js'
+import { secretsSent } from './secrets.js'
+import type { Plan, Server, ServerSpec } from './spec.js'
+
+export type Running = Pick<LiveEngine, 'loadMs' | 'logTail' | 'stop'> & {
+  server: Server
+  address: Address
+  service?: Service
+  ready: Readiness
+  identity: EngineIdentity
+  counter?: TokenCounter
+  secrets: string[]
+}
+
+/** Time for the last lines of a program's log to come through its pipe. */
+const LOG_DRAIN_MS = 50
+
+/** Starts or attaches, and waits for a first token. On any failure it undoes what it did, and throws with the log. */
+export async function startServer(spec: ServerSpec, plan: Plan): Promise<Running> {
+  const { arm, launch } = plan
+  const secrets = secretsSent(arm, plan.apiKey)
+  const { service, place } = arm.url === undefined ? await startProcess(spec, plan) : {}
+  const address = addressOf(arm.url ?? `http://${LOOPBACK}:${place?.port}`, plan.apiKey)
+  const logTail = (): string => redact(service?.logTail() ?? '', secrets)
+  const watch = watchStart(plan, service)
+  let tenancy: Tenancy | undefined
+  let modelName = plan.model.facts.name
+  let stopping: ReturnType<LiveEngine['stop']> | undefined
+  const release = async (): ReturnType<LiveEngine['stop']> => {
+    await service?.stop()
+    const resident = service ? [] : ((await tenancy?.release(apiAt(address))) ?? [modelName ?? 'its model'])
+    return { resident: resident.map((name) => redact(name, secrets)) }
+  }
+  const stop: LiveEngine['stop'] = () => (stopping ??= release())
+
+  try {
+    await awaitListening(address, service === undefined, watch.signal)
+    const listeningAtMs = nowMs()
+    const api = apiAt(address, watch.signal)
+    const servedName = spec.servedName ? await spec.servedName(plan, api) : arm.model
+    const server = { ...plan, api, servedName, place }
+    await spec.prepare?.(server)
+    if (spec.residency) tenancy = await beginTenancy(spec.residency, server)
+    const preparedAtMs = nowMs()
+    if (tenancy?.loadedByTare) await spec.residency?.load?.(server)
+    const ready = await awaitReady({ spec, server, address, signal: watch.signal, seen: watch.seen })
+    const identity = await identify(spec, server, ready)
+    modelName = identity.model.name
+    const counter = await counterFor(spec, server, apiAt(address, launch.signal))
+    watch.signal.throwIfAborted()
+    for (const { route } of [ready.raw, ready.chat]) warmReader(route.dialect)
+
+    // An import is no part of loading. Without one, a server may be loading all the while that tare asks it things.
+    const importMs = spec.prepare ? preparedAtMs - listeningAtMs : 0
+    const loadFromMs = service ? service.startedAtMs + importMs : tenancy?.loadedByTare ? preparedAtMs : null
+    const loadMs = loadFromMs === null ? null : ready.answeredAtMs - loadFromMs
+    return { server, address, service, ready, identity, counter, secrets, loadMs, logTail, stop }
+  } catch (error) {
+    const cause: unknown = watch.signal.aborted ? watch.signal.reason : error
+    const kind = cause instanceof TareError ? cause.kind : 'unfinished'
+    if (service) await sleep(LOG_DRAIN_MS)
+    const log = kind === 'unfinished' ? logTail().trim() : ''
+    await stop()
+    throw new TareError(kind, redact(messageOf(cause), secrets) + (log && `\nThe end of its log:\n${log}`))
+  } finally {
+    watch.end()
+  }
+}
+
+/** One signal for the three things that end the wait for an engine: an interrupt, its exit and the deadline. */
+function watchStart(
+  { launch }: Plan,
+  service?: Service,
+): { signal: AbortSignal; seen(why: string): void; end(): void } {
+  const controller = new AbortController()
+  const { readyS } = launch.limits
+  let lastSeen = ''
+  const interrupt = (): void => controller.abort(new TareError('interrupted', 'Interrupted while the engine started.'))
+  const giveUp = (why: string): void => controller.abort(new TareError('unfinished', `The engine ${why}`))
+  const late = (): void => giveUp(`was not ready in ${readyS} s (limits.ready_s).${lastSeen}`)
+  const timer = setTimeout(late, Math.min(readyS * 1000, MAX_TIMER_MS))
+  launch.signal.addEventListener('abort', interrupt)
+  if (launch.signal.aborted) interrupt()
+  void service?.exited.then((exit) => giveUp(`${exit} before it was ready.`))
+  return {
+    signal: controller.signal,
+    seen(why) {
+      lastSeen = ` Its last answer: ${why}`
+    },
+    end() {
+      clearTimeout(timer)
+      launch.signal.removeEventListener('abort', interrupt)
+    },
+  }
+}

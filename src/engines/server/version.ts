@@ -1,0 +1,26 @@
+import { statSync } from 'node:fs'
+import { findProgram, runProgram } from '../../system/program.js'
+import type { Plan } from './spec.js'
+
+const TIMEOUT_MS = 60_000
+const outputs = new Map<string, string>()
+
+/** What a quick command of the engine's prints. It is run once, and again only if the program has been replaced. */
+export async function programOutput({ arm, launch }: Plan, command: [string, ...string[]]): Promise<string> {
+  const options = { cwd: launch.baseDir, env: arm.env, timeoutMs: TIMEOUT_MS, signal: launch.signal }
+  const path = findProgram(command[0], options)
+  if (!path) return ''
+  const key = JSON.stringify([path, statSync(path).mtimeMs, command, arm.env])
+  const known = outputs.get(key)
+  if (known !== undefined) return known
+  const { failure, stdout, stderr } = await runProgram(command, options)
+  if (failure) return ''
+  outputs.set(key, `${stdout}\n${stderr}`)
+  return `${stdout}\n${stderr}`
+}
+
+/** The version that `--version` prints, for an engine with no route for it. Another program may serve a `url`. */
+export async function programVersion(plan: Plan, program: string): Promise<string | null> {
+  if (!plan.usual) return null
+  return /\d+\.\d+\.\d+[\w.+-]*/.exec(await programOutput(plan, [program, '--version']))?.[0] ?? null
+}

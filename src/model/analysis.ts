@@ -12,6 +12,8 @@ export type Observation = {
   clockMhz?: number
   gemmGflops?: number
   basis?: string
+  /** Why a lost trial was lost; for any other, the warnings that bear on this metric. */
+  findings?: Finding[]
 }
 
 export type Interval = [low: number, high: number]
@@ -34,9 +36,9 @@ export type Comparison = {
   metric: string
   arm: string
   baseline: string
-  /** Blocks in which both arms gave a value. */
+  /** Blocks in which both arms gave a value; for `unpaired` data, the runs of the arm that has fewer. */
   blocks: number
-  /** Arm over baseline. */
+  /** Arm over baseline. For `recall` it may be 0, and is `null` when the baseline found nothing. */
   ratio: number | null
   pointwise: Interval | null
   simultaneous: Interval | null
@@ -45,7 +47,8 @@ export type Comparison = {
   exploratory: boolean
   /** Which way is better for this metric. */
   direction: Direction
-  method: 'paired' | 'probe-adjusted' | 'unpaired'
+  /** `shares` is for `recall`: plain means, since it can be 0. */
+  method: 'paired' | 'probe-adjusted' | 'unpaired' | 'shares'
   /** The sd of the blocks' log ratios, and the log ratio's standard error. */
   logSd: number | null
   logSe: number | null

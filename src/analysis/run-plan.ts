@@ -1,0 +1,44 @@
+import { METRICS } from '../model/metric.js'
+import type { Protocol, WorkloadKind, WorkloadPoint } from '../model/protocol.js'
+import { type AnalysisOptions, declaredElasticities, type Plan, pairsAgainst, type Subject } from './plan.js'
+import { sweepsOf } from './sweeps.js'
+
+/** An engine loads once a block, whatever the number of points, so its load time has a workload of its own. */
+export const LOAD: Subject = { workload: 'load', metric: 'load_ms' }
+
+const ONLY_IN: Record<string, WorkloadKind> = { recall: 'needle', rested_tps: 'sustained', steady_tps: 'sustained' }
+
+/** The metrics that a trial on this point can give. */
+export function metricsOf({ kind }: WorkloadPoint): string[] {
+  return Object.keys(METRICS).filter((metric) => metric !== LOAD.metric && (ONLY_IN[metric] ?? kind) === kind)
+}
+
+/** The protocol's analysis, with whatever the caller chose instead. */
+export function runPlan(protocol: Protocol, alpha: number, options: AnalysisOptions = {}): Plan {
+  const { design, points } = protocol
+  const arms = protocol.arms.map(({ name }) => name)
+  const pairs = options.baseline === undefined ? design.pairs : pairsAgainst(options.baseline, arms)
+  const family = points.flatMap((point) =>
+    design.metrics.flatMap((metric) => (metricsOf(point).includes(metric) ? [{ workload: point.name, metric }] : [])),
+  )
+  if (design.metrics.includes(LOAD.metric)) family.push(LOAD)
+  const singleRequests = points.filter(({ kind }) => kind === 'completion' || kind === 'needle')
+  return {
+    arms,
+    baseline: options.baseline ?? protocol.baseline,
+    pairs,
+    family,
+    // Looking at fewer pairs than were planned must not narrow their intervals.
+    familySize: Math.max(pairs.length, design.pairs.length) * family.length,
+    alpha,
+    margin: options.margin ?? design.margin,
+    adjust: options.adjust ?? design.adjust,
+    elasticities: new Map([
+      ...Object.entries(design.elasticity),
+      ...declaredElasticities(options, Object.keys(METRICS)),
+    ]),
+    scheduled: true,
+    sweeps: sweepsOf(points),
+    outputTokens: new Map(singleRequests.map(({ name, outputTokens }) => [name, outputTokens ?? null])),
+  }
+}

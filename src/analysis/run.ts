@@ -1,0 +1,64 @@
+import { checkRun } from '../checks/run/index.js'
+import type { Analysis, Study } from '../model/analysis.js'
+import type { Run } from '../model/run.js'
+import type { AnalysisOptions } from './plan.js'
+import { hasEnded, isFinished } from './progress.js'
+import { recallByDepth } from './recall.js'
+import { resultsOf } from './results.js'
+import { conductFindings, departureFindings, findingsOn, lostTrialFindings } from './run-findings.js'
+import { runObservations } from './run-observations.js'
+import { runPlan } from './run-plan.js'
+import { countedTrials } from './run-trials.js'
+import { alphaInEffect } from './stopping.js'
+import { turnSummaries } from './summaries.js'
+
+/** Analyses a run as its protocol planned, from the blocks that it has so far. */
+export function analyzeRun(run: Run, options: AnalysisOptions = {}): Analysis {
+  return studyRun(run, options).analysis
+}
+
+export function studyRun(run: Run, options: AnalysisOptions): Study {
+  const { protocol, header } = run
+  const counted = countedTrials(run)
+  const blocksRun = counted.blocks.length
+  const plan = runPlan(protocol, alphaInEffect(run, blocksRun), options)
+  const observations = runObservations(protocol, counted)
+  const results = resultsOf(observations, plan, options)
+
+  const limits = [...conductFindings(run, blocksRun), ...departureFindings(protocol, plan), ...checkRun(run)]
+  const valid = counted.trials.filter(({ status }) => status === 'valid')
+  const analysis: Analysis = {
+    format: 1,
+    name: protocol.name,
+    question: protocol.question ?? null,
+    run: {
+      id: header.id,
+      signed: header.signer !== null,
+      gemmGate: protocol.gates.gemm !== 'off',
+      finished: isFinished(run),
+    },
+    arms: plan.arms,
+    baseline: plan.baseline,
+    design: {
+      alpha: plan.alpha,
+      margin: plan.margin,
+      familySize: plan.familySize,
+      blocksPlanned: protocol.design.blocks,
+      blocksRun,
+      stoppedEarly: hasEnded(run, 'stopped-early'),
+    },
+    ...results,
+    comparisons: results.comparisons.map((comparison) => ({
+      ...comparison,
+      findings: [...comparison.findings, ...findingsOn(comparison, limits, protocol)],
+    })),
+    turns: turnSummaries(
+      valid.filter(({ workload }) => !plan.outputTokens.has(workload)),
+      plan.alpha,
+    ),
+    recall: recallByDepth(valid),
+    // A comparison already names the blocks that it lost, so the count for each arm is given only here.
+    findings: [...limits, ...lostTrialFindings(protocol, counted), ...results.findings],
+  }
+  return { analysis, observations, run }
+}

@@ -1,0 +1,60 @@
+import { finding } from '../model/finding.js'
+import { ratioInterval } from '../stats/estimate.js'
+import { mean } from '../stats/summary.js'
+import { HIDDEN_SD, logSample, type UnpairedEstimate, unpairedEstimate } from '../stats/unpaired.js'
+import { type FilledSlot, isFilled, valuesOf } from './blocks.js'
+import { isUsable, type Match } from './cells.js'
+import { type Measure, measureShares } from './measure.js'
+import { armThatRanFirst } from './order.js'
+import { percent } from './phrases.js'
+
+const ASSUMPTIONS: Partial<Record<UnpairedEstimate['noise'], string>> = {
+  both: `The interval is indicative: it assumes that the machine moved by about ${percent(HIDDEN_SD)} between them.`,
+  borrowed: 'The interval is indicative: it assumes equally noisy arms, and a machine that did not drift.',
+}
+
+/** `clockGap` is the log ratio of the arms' mean clocks. */
+type SequentialMeasure = Measure & { clockGap: number | null }
+
+/** For arms that ran one after the other, whatever their block numbers say; `null` for any other data. */
+export function measureSequential(matches: readonly Match[], isShare: boolean): SequentialMeasure | null {
+  const first = armThatRanFirst(matches)
+  if (first === undefined) return null
+  const noVerdict = `${first} ran wholly before the other arm, and such data earn no verdict.`
+  const arm = matches.map((match) => match.arm).filter(isFilled)
+  const baseline = matches.map((match) => match.baseline).filter(isFilled)
+  const bases = new Set([...arm, ...baseline].map(({ basis }) => basis))
+  if (bases.size > 1 || arm.length === 0 || baseline.length === 0) return null
+  if (isShare) {
+    const shares = measureShares(valuesOf(arm), valuesOf(baseline))
+    const findings = [finding('sequential', noVerdict)]
+    return { ...shares, method: 'unpaired', findings, decidable: false, clockGap: null }
+  }
+
+  const [armSample, baselineSample] = [logSample(runsOf(arm)), logSample(runsOf(baseline))]
+  const estimate = unpairedEstimate(armSample, baselineSample)
+  const [armClock, baselineClock] = [meanLogClock(arm), meanLogClock(baseline)]
+  const assumption = ASSUMPTIONS[estimate.noise] ?? 'They are unreplicated, so there is no interval either.'
+  return {
+    method: 'unpaired',
+    blocks: Math.min(armSample.n, baselineSample.n),
+    ratio: Math.exp(estimate.center),
+    logSd: null,
+    armMean: Math.exp(armSample.mean),
+    baselineMean: Math.exp(baselineSample.mean),
+    findings: [finding('sequential', `${noVerdict} ${assumption}`)],
+    estimate,
+    intervalAt: (alpha) => ratioInterval(estimate, alpha),
+    decidable: false,
+    clockGap: armClock === null || baselineClock === null ? null : armClock - baselineClock,
+  }
+}
+
+function runsOf(slots: readonly FilledSlot[]): number[] {
+  return slots.flatMap(({ rows }) => rows.flatMap(({ value }) => (isUsable(value) ? [value] : [])))
+}
+
+function meanLogClock(slots: readonly FilledSlot[]): number | null {
+  const clocks = slots.flatMap(({ logClock }) => logClock ?? [])
+  return clocks.length === 0 ? null : mean(clocks)
+}

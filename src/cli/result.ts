@@ -1,0 +1,55 @@
+import type { Argv } from 'yargs'
+import type { Analysis, Verdict } from '../model/analysis.js'
+import type { Reply, Session } from './command.js'
+import { EXIT_STATUS } from './exit-status.js'
+
+/** The verdicts that each value of `--fail-if` refuses. */
+const FAILING = { worse: ['worse'], inconclusive: ['worse', 'inconclusive'] } satisfies Record<string, Verdict[]>
+
+type FailIf = keyof typeof FAILING
+
+/** The options of every command that prints an analysis. */
+export function resultOptions<T>(parser: Argv<T>) {
+  return parser
+    .option('fail-if', {
+      choices: Object.keys(FAILING) as FailIf[],
+      requiresArg: true,
+      describe: 'Exit 1 if any verdict is worse; with inconclusive, also if any is open',
+    })
+    .option('markdown', { type: 'boolean', describe: 'Print Markdown, for a forum post or a pull request' })
+}
+
+/** The options of every command that analyses a run or a trials CSV. The lab takes them under the same names. */
+export function analysisOptions<T>(parser: Argv<T>) {
+  const number = { type: 'number', requiresArg: true } as const
+  const text = { type: 'string', requiresArg: true } as const
+  return parser
+    .option('baseline', { ...text, describe: 'Compare every other arm with this one' })
+    .option('margin', { ...number, describe: 'Ratios within this fraction of 1 are equivalent [default: 0.05]' })
+    .option('adjust', {
+      choices: ['probe'] as const,
+      requiresArg: true,
+      describe: 'Take out the noise that the GEMM before each trial explains',
+    })
+    .option('elasticity', { ...number, describe: 'How the rate follows the clock, from 0 to 1' })
+    .option('elasticity-se', { ...number, describe: 'The standard error of that elasticity' })
+    .option('elasticity-metric', { ...text, describe: 'The metric that it was measured for [default: all]' })
+}
+
+export async function resultReply(
+  analysis: Analysis,
+  args: { failIf?: FailIf; markdown?: boolean },
+  session: Session,
+): Promise<Reply> {
+  const text = args.markdown
+    ? (await import('../report/markdown.js')).renderMarkdown(analysis)
+    : (await import('../report/text.js')).renderText(analysis, { color: session.color })
+  // yargs makes a list of an option that is given twice.
+  const failing = [args.failIf ?? []].flat().flatMap((level): (Verdict | null)[] => FAILING[level])
+  const judged = analysis.comparisons.filter(({ exploratory }) => !exploratory)
+  const failed = judged.filter(({ verdict }) => failing.includes(verdict))
+  if (failed.length === 0) return { json: analysis, text }
+  const verdicts = [...new Set(failed.map(({ verdict }) => verdict))].join(' or ')
+  session.note(`tare: --fail-if: the verdict is ${verdicts} in ${failed.length} of ${judged.length} comparisons.`)
+  return { json: analysis, text, status: EXIT_STATUS.refused }
+}

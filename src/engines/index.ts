@@ -1,13 +1,36 @@
 import type { Engine } from '../model/engine.js'
 import { TareError } from '../model/error.js'
 import { embedded } from './embedded.js'
+import { exo } from './exo.js'
 import { llamaServer } from './llama-server.js'
+import { lmStudio } from './lm-studio.js'
+import { mlxLm } from './mlx-lm.js'
+import { mlxOpenaiServer } from './mlx-openai-server.js'
+import { ollama } from './ollama.js'
+import { omlx } from './omlx.js'
 import { openai } from './openai.js'
+import { rapidMlx } from './rapid-mlx.js'
+import { sglang } from './sglang.js'
+import { vllm } from './vllm.js'
 
-export const ENGINES: Engine[] = [embedded, llamaServer, openai]
+export const ENGINES: Engine[] = [
+  embedded,
+  llamaServer,
+  ollama,
+  mlxLm,
+  lmStudio,
+  omlx,
+  rapidMlx,
+  mlxOpenaiServer,
+  vllm,
+  sglang,
+  exo,
+  openai,
+]
 
 export function engineNamed(name: string): Engine {
   const engine = ENGINES.find((candidate) => candidate.name === name)
   if (engine) return engine
-  throw new TareError('input', `There is no engine "${name}". Use one of ${ENGINES.map((e) => e.name).join(', ')}.`)
+  const names = ENGINES.map((known) => known.name).join(', ')
+  throw new TareError('input', `There is no engine "${name}". Use one of ${names}.`)
 }

@@ -67,7 +67,7 @@ async function describe(server: Server, fingerprint: string | null): Promise<Des
       format: 'gguf',
       parameters: countOf(meta.n_params),
       weightBytes: countOf(meta.size),
-      quantization: textOf(props.model_ftype),
+      quantization: textOf(props.model_ftype)?.toLowerCase(),
       maxContextTokens: countOf(meta.n_ctx_train),
     },
     settings: { slots: countOf(props.total_slots) },

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { EngineIdentity, ModelFacts } from '../../model/engine.js'
 import { TareError } from '../../model/error.js'
 import { type Json, objectOf } from '../wire/values.js'
@@ -24,14 +25,17 @@ export async function identify(spec: ServerSpec, server: Server, ready: Readines
     spec.controls[key] === 'request' || (spec.controls[key] === 'launch' && server.usual)
   const fields = fieldsFor(spec, server, ready.raw, { exactLength: true, maxTokens: 1 })
   const exact = Object.entries(spec.exactFields?.(server, 1) ?? {})
+  const isSent = ([name, value]: [string, unknown]): boolean => isDeepStrictEqual(fields[name], value)
+  // For a server that tare did not configure, the arm's `context` is the user's word for it.
+  const declaredContext = server.usual ? null : (arm.context ?? null)
   return {
     engine: spec.name,
     version: said.version ?? null,
     attached: server.place === undefined,
     device: said.device ?? arm.device ?? null,
     model,
-    contextTokens: said.contextTokens ?? (controlled('context') ? server.contextTokens : (arm.context ?? null)),
-    exactLength: !spec.exactUnproven && exact.length > 0 && exact.every(([name]) => Boolean(fields[name])),
+    contextTokens: said.contextTokens ?? (controlled('context') ? server.contextTokens : declaredContext),
+    exactLength: !spec.exactUnproven && exact.length > 0 && exact.every(isSent),
     rawPrompts: ready.raw.route !== spec.chat,
     settings: {
       ...sentSettings({ ...fields, ...objectOf(fields.options) }),

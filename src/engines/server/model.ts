@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
-import type { ModelFacts } from '../../model/engine.js'
+import type { Launch, ModelFacts } from '../../model/engine.js'
 import { TareError } from '../../model/error.js'
 import type { Arm } from '../../model/protocol.js'
 import { readModelFacts, UNKNOWN_MODEL } from '../../system/model-file.js'
@@ -28,7 +28,7 @@ const WANTED = {
 /** Looks up an arm's `model` on disk. `usual`: tare writes the command line, and so needs one that the engine takes. */
 export async function findModel(
   arm: Arm,
-  baseDir: string,
+  { baseDir, signal }: Launch,
   kind: ServerSpec['model'],
   usual: boolean,
 ): Promise<ArmModel> {
@@ -50,7 +50,8 @@ export async function findModel(
   if (usual && kind !== 'any' && isFolder !== (kind === 'folder-or-name')) {
     throw refuse(`${arm.engine} cannot load the ${isFolder ? 'folder' : 'file'} ${path}`)
   }
-  return { path, reference: path, facts: await readModelFacts(path), tokenizer: await folderTokenizer(path) }
+  const facts = await readModelFacts(path, signal)
+  return { path, reference: path, facts, tokenizer: isFolder ? await folderTokenizer(path) : undefined }
 }
 
 /** A model's name without the folders that it is kept in. */

@@ -15,7 +15,7 @@ export async function planArm(spec: ServerSpec, arm: Arm, launch: Launch): Promi
   checkRequest(arm)
   if (arm.url !== undefined) checkAttached(spec, arm, arm.url)
   const apiKey = apiKeyOf(arm)
-  const model = await findModel(arm, launch.baseDir, spec.model, usual)
+  const model = await findModel(arm, launch, spec.model, usual)
   if (model.path) checkPin(arm, model.facts.sha256)
   const plan = { arm, launch, model, contextTokens: arm.context ?? launch.contextTokens, usual, apiKey }
   if (arm.url === undefined) checkProgram(spec, plan)
@@ -23,7 +23,12 @@ export async function planArm(spec: ServerSpec, arm: Arm, launch: Launch): Promi
   return plan
 }
 
-export function apiKeyOf(arm: Arm): string | undefined {
+/** For an engine that serves many models, and so needs one named even when attached. */
+export function requireModel({ arm }: Plan): void {
+  if (arm.model === undefined) throw refuse(`It names no model. Set its \`model\` to one that ${arm.engine} has.`)
+}
+
+function apiKeyOf(arm: Arm): string | undefined {
   const name = arm.apiKeyEnv
   if (name === undefined) return undefined
   const holder = [arm.env, process.env].find((env) => Object.hasOwn(env, name))

@@ -14,7 +14,7 @@ const THREAD_VARIABLES = ['OMP_NUM_THREADS', 'OPENBLAS_NUM_THREADS', 'MKL_NUM_TH
 /** Starts an arm's server on a free loopback port, with a private folder for its caches and settings. */
 export async function startProcess(spec: ServerSpec, plan: Plan): Promise<{ service: Service; place: Place }> {
   const { arm } = plan
-  const port = (plan.usual ? await spec.start?.port?.(plan) : undefined) ?? (await freePort())
+  const port = (plan.usual ? await spec.start?.port?.(plan) : undefined) || (await freePort())
   const place = { port, scratchDir: await mkdtemp(join(tmpdir(), 'tare-engine-')) }
   try {
     const fill = (word: string): string => word.replaceAll('{port}', String(port))

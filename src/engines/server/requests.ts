@@ -31,7 +31,8 @@ export const CHAT_COMPLETIONS: Route = {
 export type Lane = { route: Route; dropped: string[] }
 
 export function callFor(spec: ServerSpec, server: Server, lane: Lane, request: Request): Call {
-  const { path, dialect, body } = lane.route
+  const { dialect, body } = lane.route
+  const path = (request.exactLength && lane.route.exactPath) || lane.route.path
   return { path, dialect, body: body(request, fieldsFor(spec, server, lane, request)), maxTokens: request.maxTokens }
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Api } from './api.js'
 import { publicName } from './model.js'
 import type { Residency, Server } from './spec.js'
@@ -10,16 +11,27 @@ export type Tenancy = {
   release(api: Api): Promise<string[]>
 }
 
+const UNLOAD_POLL_MS = 100
+const UNLOAD_LOOKS = 50
+
 export async function beginTenancy(residency: Residency, server: Server): Promise<Tenancy> {
   const before = await residency.list(server.api)
   // A server that does not say what it holds may have held the model, which is then not tare's to unload.
-  const loadedByTare = before !== undefined && server.servedName !== undefined && !before.includes(server.servedName)
+  const name = server.servedName?.toLowerCase()
+  const loadedByTare = name !== undefined && before?.every((held) => held.toLowerCase() !== name) === true
   return {
     loadedByTare,
     async release(api) {
-      if (loadedByTare) await residency.unload({ ...server, api })
-      const after = (await residency.list(api)) ?? [server.servedName ?? 'its model']
-      return after.map(publicName)
+      const held = async (): Promise<string[]> => (await residency.list(api)) ?? [server.servedName ?? 'its model']
+      if (!loadedByTare && !server.usual) return (await held()).map(publicName)
+      await residency.unload({ ...server, api })
+      // A server answers before the memory is free, and the next arm must not start until it is.
+      for (let look = 1; ; look++) {
+        const models = await held()
+        if (look === UNLOAD_LOOKS || models.every((model) => model.toLowerCase() !== name))
+          return models.map(publicName)
+        await sleep(UNLOAD_POLL_MS)
+      }
     },
   }
 }

@@ -19,7 +19,7 @@ export type ServerSpec = {
     env?(plan: Plan, place: Place): Record<string, string>
     /** `env` tells it the port, so that a `command` needs no `{port}`. */
     portInEnv?: boolean
-    /** The port to use instead of a free one. */
+    /** The port to use instead of a free one, or 0. */
     port?(plan: Plan): Promise<number>
     /** The weights are in a process that is not tare's child, so its memory is not the engine's. */
     remote?: boolean
@@ -71,7 +71,13 @@ export type Place = { port: number; scratchDir: string }
 /** A server that accepts connections. `place` is absent when attached. */
 export type Server = Plan & { api: Api; servedName: string | undefined; place?: Place }
 
-export type Route = { path: string; dialect: Dialect; body(request: Request, fields: Json): Json }
+export type Route = {
+  path: string
+  /** The path for a reply of exact length, where that is another. */
+  exactPath?: string
+  dialect: Dialect
+  body(request: Request, fields: Json): Json
+}
 
 export type Residency = {
   /** The models in memory, named as requests name them; `undefined` if the server does not say. */

@@ -40,8 +40,10 @@ export async function startServer(spec: ServerSpec, plan: Plan): Promise<Running
   let modelName = plan.model.facts.name
   let stopping: ReturnType<LiveEngine['stop']> | undefined
   const release = async (): ReturnType<LiveEngine['stop']> => {
+    // What an engine of tare's own holds goes with it, unless another process holds it.
+    const outlasts = service === undefined || spec.start?.remote
+    const resident = outlasts ? ((await tenancy?.release(apiAt(address))) ?? [modelName ?? 'its model']) : []
     await service?.stop()
-    const resident = service ? [] : ((await tenancy?.release(apiAt(address))) ?? [modelName ?? 'its model'])
     return { resident: resident.map((name) => redact(name, secrets)) }
   }
   const stop: LiveEngine['stop'] = () => (stopping ??= release())
@@ -55,7 +57,7 @@ export async function startServer(spec: ServerSpec, plan: Plan): Promise<Running
     await spec.prepare?.(server)
     if (spec.residency) tenancy = await beginTenancy(spec.residency, server)
     const preparedAtMs = nowMs()
-    if (tenancy?.loadedByTare) await spec.residency?.load?.(server)
+    if (tenancy?.loadedByTare && !plan.usual) await spec.residency?.load?.(server)
     const ready = await awaitReady({ spec, server, address, signal: watch.signal, seen: watch.seen })
     const identity = await identify(spec, server, ready)
     modelName = identity.model.name

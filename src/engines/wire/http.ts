@@ -30,7 +30,9 @@ export function addressOf(url: string, apiKey?: string): Address {
  */
 export function openRequest(address: Address, method: string, path: string, body?: Buffer): ClientRequest {
   const url = new URL(address.root)
-  url.pathname = url.pathname.replace(/\/$/, '') + path.replace(/^\/v1(?=\/)/, address.v1)
+  const [route = '', query] = path.split('?')
+  if (query) url.search = query
+  url.pathname = url.pathname.replace(/\/$/, '') + route.replace(/^\/v1(?=\/)/, address.v1)
   const headers = {
     'Accept-Encoding': 'identity',
     ...(body && { 'Content-Type': 'application/json', 'Content-Length': body.length }),

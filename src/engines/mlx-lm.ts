@@ -1,0 +1,52 @@
+import { OPENAI_STYLE } from './openai.js'
+import { serverEngine } from './server/engine.js'
+import { listenFlags } from './server/process.js'
+import { COMPLETIONS } from './server/requests.js'
+import type { Description, Plan, Server } from './server/spec.js'
+import { OPENAI_EVENTS } from './wire/openai-events.js'
+import { addTokens, type Dialect } from './wire/reply.js'
+import { type Json, objectsOf } from './wire/values.js'
+
+const NEVER = -1e9
+
+/** mlx-lm sends no empty keep-alive event. An empty `text` is a token that it hides, such as one inside think tags. */
+const COMPLETION_EVENTS: Dialect = {
+  ...OPENAI_EVENTS,
+  event(event, reply) {
+    const [choice] = objectsOf(event.choices)
+    if (choice?.text === '' && !choice.finish_reason) addTokens(reply, null, '', null)
+    else OPENAI_EVENTS.event(event, reply)
+  },
+}
+
+export const mlxLm = serverEngine({
+  ...OPENAI_STYLE,
+  name: 'mlx-lm',
+  model: 'folder-or-name',
+  start: {
+    program: () => 'mlx_lm.server',
+    args: ({ arm, model }, place) => [
+      ...['--model', model.reference ?? '', ...listenFlags(place)],
+      ...(arm.cache ? [] : ['--prompt-cache-size', '0']),
+    ],
+  },
+  controls: { cache: 'launch' },
+  raw: [{ ...COMPLETIONS, dialect: COMPLETION_EVENTS }],
+  // Any other name than the one that it started with makes it load that model.
+  servedName: ({ arm, model }) => (arm.url ? model.reference : undefined) ?? 'default_model',
+  exactFields: banEndTokens,
+  optional: [],
+  describe,
+})
+
+function banEndTokens({ model }: Plan): Json | undefined {
+  const ids = model.tokenizer?.eosIds ?? []
+  return ids.length > 0 ? { logit_bias: Object.fromEntries(ids.map((id) => [id, NEVER])) } : undefined
+}
+
+/** The fingerprint is `<mlx-lm>-<mlx>-<platform>-<architecture of the device>`. */
+async function describe(_server: Server, fingerprint: string | null): Promise<Description> {
+  const [, own, mlx, architecture = ''] = /^(\d[^-]*)-(\d[^-]*)-.*-([^-]*)$/.exec(fingerprint ?? '') ?? []
+  const device = /gpu|^sm_/.test(architecture) ? 'gpu' : /^(x86_64|aarch64|arm64)$/.test(architecture) ? 'cpu' : null
+  return { version: own ? `${own} (mlx ${mlx})` : null, device }
+}

@@ -1,0 +1,41 @@
+import { randomUUID } from 'node:crypto'
+import { listedContext, OPENAI_STYLE } from './openai.js'
+import { serverEngine } from './server/engine.js'
+import { LOOPBACK, listenFlags } from './server/process.js'
+import type { ServerSpec } from './server/spec.js'
+import { textOf } from './wire/values.js'
+
+/** What SGLang has taken over from vLLM's API. */
+export const VLLM_STYLE = {
+  ...OPENAI_STYLE,
+  model: 'folder-or-name',
+  controls: { context: 'launch', cache: 'request' },
+  fields: ({ arm }) => ({
+    stream_options: { include_usage: true, continuous_usage_stats: true },
+    repetition_penalty: 1,
+    // Requests with different salts share no cache.
+    cache_salt: arm.cache ? undefined : randomUUID(),
+  }),
+  exactFields: () => ({ ignore_eos: true }),
+  optional: [],
+  tokenize: true,
+} satisfies Omit<ServerSpec, 'name'>
+
+export const vllm = serverEngine({
+  ...VLLM_STYLE,
+  name: 'vllm',
+  model: 'any',
+  start: {
+    program: () => 'vllm',
+    args: ({ arm, model, contextTokens }, place) => [
+      ...['serve', model.reference ?? '', ...listenFlags(place), '--max-model-len', String(contextTokens)],
+      '--enable-prompt-tokens-details',
+      ...(arm.cache ? [] : ['--no-enable-prefix-caching']),
+    ],
+    env: (_plan, place) => ({ VLLM_HOST_IP: LOOPBACK, VLLM_NO_USAGE_STATS: '1', VLLM_CACHE_ROOT: place.scratchDir }),
+  },
+  describe: async (server) => ({
+    ...(await listedContext(server)),
+    version: textOf((await server.api.read('/version')).version),
+  }),
+})

@@ -1,0 +1,46 @@
+import { measure, withoutResults } from '../metrics/figures.js'
+import { replyOf } from '../metrics/reply.js'
+import type { TrialContext } from '../model/check.js'
+import type { Finding } from '../model/finding.js'
+import type { Trial, TrialResult, TrialStatus } from '../model/trial.js'
+import { TRIAL_CHECKS } from './trial/index.js'
+
+const EXCERPT_CHARACTERS = 2000
+
+/** What a trial's facts mean: its figures, its findings and whether it counts. It rests on that trial alone. */
+export function assess(trial: Trial, context: TrialContext): TrialResult {
+  const measured = measure(trial, context)
+  const findings = TRIAL_CHECKS.flatMap((check) => check(trial, measured.metrics, context))
+  const status = statusOf(trial, findings)
+  const [first, last] = [trial.turns[0], trial.turns.at(-1)]
+  const replies = trial.turns.map(replyOf)
+  return {
+    trial: trial.trial,
+    block: trial.block,
+    attempt: trial.attempt,
+    arm: trial.arm,
+    workload: trial.workload,
+    startedAt: trial.startedAt,
+    durationMs: first && last ? last.endedAtMs - first.sentAtMs : null,
+    status,
+    findings,
+    ...(status === 'valid' ? measured : withoutResults(measured)),
+    reply: excerpt(replies.map((reply) => reply.answer)),
+    reasoning: excerpt(replies.map((reply) => reply.reasoning)),
+    ...(trial.logTail ? { logTail: trial.logTail } : {}),
+  }
+}
+
+function statusOf({ outcome, turns }: Trial, findings: Finding[]): TrialStatus {
+  if (outcome === 'gate-refused' || outcome === 'interrupted') return outcome
+  if (outcome !== 'completed' || turns.length === 0 || turns.some((turn) => turn.failure)) return 'failed'
+  return findings.some((found) => found.severity === 'invalid') ? 'invalid' : 'valid'
+}
+
+/** Copied by code point: a slice could split a character, and would keep the whole reply in memory. */
+function excerpt(texts: string[]): string {
+  const whole = texts.filter((text) => text.trim() !== '').join('\n\n')
+  return Array.from(whole.slice(0, 2 * EXCERPT_CHARACTERS))
+    .slice(0, EXCERPT_CHARACTERS)
+    .join('')
+}

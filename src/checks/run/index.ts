@@ -1,0 +1,36 @@
+import type { RunCheck } from '../../model/check.js'
+import type { RunFinding } from '../../model/finding.js'
+import type { Run } from '../../model/run.js'
+import { MACHINE_RUN_CHECKS } from '../machine/index.js'
+import { bf16 } from './bf16.js'
+import { bitsPerWeight } from './bits-per-weight.js'
+import { chatCache } from './chat-cache.js'
+import { hiddenCache } from './hidden-cache.js'
+import { outputCounts, promptCounts, promptForm } from './lengths.js'
+import { recall } from './recall.js'
+import { replies } from './replies.js'
+import { resident } from './resident.js'
+import { sameModel } from './same-model.js'
+import { contextSize, sampling } from './settings.js'
+
+const RUN_CHECKS: RunCheck[] = [
+  sameModel,
+  recall,
+  hiddenCache,
+  bitsPerWeight,
+  bf16,
+  chatCache,
+  contextSize,
+  sampling,
+  promptForm,
+  promptCounts,
+  outputCounts,
+  replies,
+  resident,
+  ...MACHINE_RUN_CHECKS,
+]
+
+/** What limits a run's comparisons. These findings only warn: a trial's status rests on that trial alone. */
+export function checkRun(run: Run): RunFinding[] {
+  return RUN_CHECKS.flatMap((check) => check(run))
+}

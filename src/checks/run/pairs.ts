@@ -1,0 +1,52 @@
+import type { RunCheck } from '../../model/check.js'
+import type { EngineIdentity } from '../../model/engine.js'
+import type { Finding, RunFinding } from '../../model/finding.js'
+import type { WorkloadPoint } from '../../model/protocol.js'
+import type { Run } from '../../model/run.js'
+import type { TrialResult } from '../../model/trial.js'
+
+/** What a run knows about one arm. `results` holds its valid trials, in execution order. */
+export type Side = { name: string; identity: EngineIdentity; results: TrialResult[] }
+
+/** The arms that were started at least once. */
+export function sidesOf(run: Run): Side[] {
+  return run.protocol.arms.flatMap(({ name }) => {
+    const identity = run.visits.findLast((visit) => visit.arm === name)?.identity
+    const results = run.results.filter((result) => result.arm === name && result.status === 'valid')
+    return identity ? [{ name, identity, results }] : []
+  })
+}
+
+/** Applies a rule to each pair that the protocol compares. */
+export function eachPair(rule: (arm: Side, baseline: Side, run: Run) => RunFinding[]): RunCheck {
+  return (run) => {
+    const sides = new Map(sidesOf(run).map((side) => [side.name, side]))
+    return run.protocol.design.pairs.flatMap((arms) => {
+      const [arm, baseline] = [sides.get(arms[0]), sides.get(arms[1])]
+      return arm && baseline ? rule(arm, baseline, run).map((found) => ({ arms: [...arms], ...found })) : []
+    })
+  }
+}
+
+/** Applies a rule to each pair on each workload point. The sides hold the blocks in which both gave a valid trial. */
+export function eachPairAndPoint(
+  rule: (arm: Side, baseline: Side, point: WorkloadPoint) => (Finding & { arms?: string[] }) | undefined,
+): RunCheck {
+  return eachPair((arm, baseline, run) =>
+    run.protocol.points.flatMap((point) => {
+      const [a, b] = [atPoint(arm, point), atPoint(baseline, point)]
+      const [pairedA, pairedB] = [inBlocksOf(a, b), inBlocksOf(b, a)]
+      const found = pairedA.results.length > 0 ? rule(pairedA, pairedB, point) : undefined
+      return found ? [{ ...found, workload: point.name }] : []
+    }),
+  )
+}
+
+export function atPoint(side: Side, point: WorkloadPoint): Side {
+  return { ...side, results: side.results.filter((result) => result.workload === point.name) }
+}
+
+function inBlocksOf(side: Side, other: Side): Side {
+  const blocks = new Set(other.results.map((result) => result.block))
+  return { ...side, results: side.results.filter((result) => blocks.has(result.block)) }
+}

@@ -1,0 +1,32 @@
+import { finding } from '../../model/finding.js'
+import type { Run } from '../../model/run.js'
+import { whole } from '../phrases.js'
+import { eachPair, type Side } from './pairs.js'
+
+/** Engines round a context up to a multiple of this, or less. */
+const CONTEXT_PADDING = 256
+/** These shape a random draw, and so do nothing at temperature 0. */
+const DRAW_KEYS = ['top_p', 'top_k', 'min_p']
+const PENALTY_KEYS = ['repeat_penalty', 'repetition_penalty', 'presence_penalty', 'frequency_penalty']
+
+export const contextSize = eachPair((arm, baseline) => {
+  const [a, b] = [arm.identity.contextTokens, baseline.identity.contextTokens]
+  if (a === null || b === null || Math.abs(a - b) < CONTEXT_PADDING) return []
+  return [
+    finding('different-context', `${arm.name} has a context of ${whole(a)} tokens and ${baseline.name} ${whole(b)}.`),
+  ]
+})
+
+export const sampling = eachPair((arm, baseline, run) => {
+  const [a, b] = [samplingOf(arm, run), samplingOf(baseline, run)]
+  const greedy = a.temperature === 0 && b.temperature === 0
+  const differences = ['temperature', ...(greedy ? [] : DRAW_KEYS), ...PENALTY_KEYS]
+    .filter((key) => typeof a[key] === 'number' && typeof b[key] === 'number' && Math.abs(a[key] - b[key]) > 1e-6)
+    .map((key) => `${key} is ${a[key]} in ${arm.name} and ${b[key]} in ${baseline.name}`)
+  return differences.length > 0 ? [finding('different-sampling', `Sampling differs: ${differences.join('; ')}.`)] : []
+})
+
+/** An arm's own request fields win over what its engine was started with. */
+function samplingOf({ name, identity }: Side, run: Run): Record<string, unknown> {
+  return { ...identity.settings, ...run.protocol.arms.find((arm) => arm.name === name)?.request }
+}

@@ -1,0 +1,37 @@
+import type { TrialCheck } from '../../model/check.js'
+import { MACHINE_TRIAL_CHECKS } from '../machine/index.js'
+import { burst } from './burst.js'
+import { cacheHit } from './cache-hit.js'
+import { failure } from './failure.js'
+import { hiddenCache } from './hidden-cache.js'
+import { needle } from './needle.js'
+import { slowing, uneven } from './pace.js'
+import { promptLength } from './prompt-length.js'
+import { emptyReply, repeatingReply } from './reply.js'
+import { serverTimings } from './server-timings.js'
+import { shortOutput } from './short-output.js'
+import { slept } from './slept.js'
+import { truncation } from './truncation.js'
+import { groupedTokens, usageDoubtful, usageMissing } from './usage.js'
+
+/** Those that can spoil a trial come first, so that its first finding is the likeliest reason. */
+export const TRIAL_CHECKS: TrialCheck[] = [
+  slept,
+  failure,
+  truncation,
+  cacheHit,
+  needle,
+  ...MACHINE_TRIAL_CHECKS,
+  hiddenCache,
+  usageMissing,
+  usageDoubtful,
+  shortOutput,
+  burst,
+  promptLength,
+  serverTimings,
+  emptyReply,
+  repeatingReply,
+  groupedTokens,
+  uneven,
+  slowing,
+]

@@ -1,0 +1,28 @@
+import { countsOf } from '../../metrics/counts.js'
+import { needlesOf } from '../../metrics/recall.js'
+import { replyOf } from '../../metrics/reply.js'
+import type { TrialCheck } from '../../model/check.js'
+import { finding } from '../../model/finding.js'
+import { endedBeforeAnswering } from '../../workloads/recall.js'
+import { percent, whole } from '../phrases.js'
+import { anyWholeTurn } from './each-turn.js'
+import { truncation } from './truncation.js'
+
+const missedFacts = anyWholeTurn((turn) => {
+  const { needles = [], maxTokens } = turn.request
+  const missed = needlesOf([turn]).filter((fact) => !fact.found)
+  if (missed.length === 0) return undefined
+  const found = `${needles.length - missed.length} of ${needles.length} facts`
+  const ranOut = turn.usage.finishReason === 'length' || (countsOf(turn).output ?? 0) >= maxTokens
+  if (ranOut && endedBeforeAnswering(needles, replyOf(turn).answer, maxTokens)) {
+    return finding(
+      'needle-unanswered',
+      `The reply reached its limit of ${whole(maxTokens)} tokens with ${found} given.`,
+    )
+  }
+  const depths = missed.map((fact) => percent(fact.depth)).join(', ')
+  return finding('needle-missed', `The reply gives ${found}. It misses those at depth ${depths}.`)
+})
+
+/** A fact is missed only if the model was given it, and had the room to say it. */
+export const needle: TrialCheck = (...given) => (truncation(...given).length > 0 ? [] : missedFacts(...given))

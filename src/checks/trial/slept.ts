@@ -1,0 +1,6 @@
+import type { TrialCheck } from '../../model/check.js'
+import { finding } from '../../model/finding.js'
+import { about } from '../phrases.js'
+
+export const slept: TrialCheck = ({ sleptMs }) =>
+  sleptMs ? [finding('machine-slept', `The machine slept, or tare was suspended, for ${about(sleptMs / 1000)} s.`)] : []

@@ -1,0 +1,41 @@
+import { countsOf } from '../../metrics/counts.js'
+import { replyOf } from '../../metrics/reply.js'
+import { streamOf } from '../../metrics/stream.js'
+import { finding } from '../../model/finding.js'
+import { about, whole } from '../phrases.js'
+import { anyWholeTurn, manyTurns } from './each-turn.js'
+
+/** Now and then two tokens make one character and share a chunk; beyond this, the server groups them. */
+const GROUPED_TOKENS_PER_CHUNK = 1.25
+
+export const usageMissing = anyWholeTurn((turn) => {
+  const { prompt, output } = countsOf(turn)
+  if (prompt !== null && output !== null) return undefined
+  const missing = [prompt === null && 'prompt', output === null && 'output'].filter(Boolean).join(' or ')
+  return finding(
+    'usage-missing',
+    `The server gave no count of ${missing} tokens, so the rates that need it are unknown.`,
+  )
+})
+
+/** A count that the stream cannot bear out: fewer tokens than chunks, or far more than the text could hold. */
+export const usageDoubtful = anyWholeTurn((turn) => {
+  const { output } = countsOf(turn)
+  const chunks = turn.chunks.length
+  if (!output || chunks === 0) return undefined
+  const { answer, reasoning } = replyOf(turn)
+  const bytes = new TextEncoder().encode(answer + reasoning).length
+  const tooFew = output < 0.9 * chunks - 2
+  const tooMany = output > 2 * chunks + 2 && output > bytes + 2
+  if (!tooFew && !tooMany) return undefined
+  const stream = `${whole(chunks)} chunks with ${whole(bytes)} bytes of text`
+  return finding('usage-doubtful', `The server counts ${whole(output)} output tokens, and sent ${stream}.`)
+})
+
+export const groupedTokens = manyTurns((turn) => {
+  const { shared, decode } = streamOf(turn)
+  const perChunk = (countsOf(turn).output ?? 0) / turn.chunks.length
+  if (!shared || !decode || perChunk < GROUPED_TOKENS_PER_CHUNK) return undefined
+  const seen = `Chunks hold ${about(perChunk)} tokens on average, and only the total is known`
+  return finding('rate-approximate', `${seen}, so the decode rate is approximate.`)
+})

@@ -1,0 +1,50 @@
+import type { TokenCounter } from '../model/engine.js'
+import type { WorkloadPoint } from '../model/protocol.js'
+import type { Sources } from '../model/scenario.js'
+import type { Random } from '../stats/random.js'
+import { coldRequest } from './cold-prompt.js'
+import { fillerWords, lastWords, pick } from './filler.js'
+import { fitBody } from './fit.js'
+import { PREFIX_LENGTH } from './prefix.js'
+import { fileBody, fileSize, type PromptSize } from './prompt-file.js'
+import { PEOPLE, PLACES } from './words.js'
+import { scriptOf, stated, type Workload } from './workload.js'
+
+/** One raw prompt of an exact length, from generated text or from the user's file. */
+export const completion: Workload = {
+  size(point, { materials }) {
+    const { prompt, atLeast, atMost } = fileSize(point, materials) ?? exactly(stated(point, 'promptTokens'))
+    const output = stated(point, 'outputTokens')
+    return { prompt, output, context: { atLeast: atLeast + output, atMost: atMost + output } }
+  },
+  async draft(point, sources, random, counter) {
+    const body = await bodyOf(point, sources, random, counter)
+    return async (nonce, own) => scriptOf([await coldRequest(body, stated(point, 'outputTokens'), nonce, own)])
+  },
+}
+
+function exactly(tokens: number): PromptSize {
+  return { prompt: tokens, atLeast: tokens, atMost: tokens }
+}
+
+export async function bodyOf(
+  point: WorkloadPoint,
+  { materials }: Sources,
+  random: Random,
+  counter?: TokenCounter,
+): Promise<string> {
+  const fromFile = await fileBody(point, materials, counter)
+  return fromFile ?? fillerBody(stated(point, 'promptTokens'), random, counter)
+}
+
+export function fillerBody(tokens: number, random: Random, counter?: TokenCounter): Promise<string> {
+  const ending = storyOpening(random).split(' ')
+  const words = fillerWords(2 * tokens, random).concat(ending)
+  const body = (count: number) => lastWords(words, count)
+  return fitBody({ body, firstUnits: tokens - PREFIX_LENGTH, maxUnits: words.length }, tokens, counter)
+}
+
+/** Some engines cannot ignore the end-of-text token, so the prompt ends where a model has much left to say. */
+function storyOpening(random: Random): string {
+  return `Now write a very long story . Once upon a time there was a ${pick(PEOPLE, random)} who lived near the ${pick(PLACES, random)} and`
+}

@@ -1,0 +1,8 @@
+import type { WorkloadKind } from '../model/protocol.js'
+import { chat } from './chat.js'
+import { completion } from './completion.js'
+import { needle } from './needle.js'
+import { sustained } from './sustained.js'
+import type { Workload } from './workload.js'
+
+export const WORKLOADS: Record<WorkloadKind, Workload> = { completion, chat, needle, sustained }

@@ -1,0 +1,8 @@
+import { TareError } from '../model/error.js'
+import type { Materials } from '../model/protocol.js'
+
+export function materialOf(materials: Materials, name: string): string {
+  const text = Object.hasOwn(materials, name) ? materials[name] : undefined
+  if (text === undefined) throw new TareError('input', `The text of ${name} was not loaded with the protocol.`)
+  return text
+}

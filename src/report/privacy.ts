@@ -1,0 +1,64 @@
+import { FINDINGS } from '../model/finding.js'
+import { METRICS } from '../model/metric.js'
+import { ENGINE_NAMES } from '../model/protocol.js'
+import { redact } from '../model/redact.js'
+
+/** What must not be published. `folders` names those that no pattern could find the end of, for their spaces. */
+export type Privacy = { secrets: string[]; users: string[]; hosts: string[]; folders: string[] }
+
+export const FOLDERS_ONLY: Privacy = { secrets: [], users: [], hosts: [], folders: [] }
+
+const HOME_FOLDER = /(?:(?<=\.\.)|(?<![\w.])(?:[A-Za-z]:)?)[/\\]+(?:home|Users)[/\\]+[^\s/\\"'`,;:)\]}]+/g
+const QUOTED_PATH = /(["'`])(?:\/|[A-Za-z]:\\)[^"'`\n]*[/\\](?=[^"'`\n/\\]*\1)/g
+/** Starts where no word, address or relative path goes on, and ends at its last separator. */
+const BARE_PATH =
+  /(?:file:\/\/|(?<=(?:^|\s)-[A-Z])|(?<![\p{L}\p{N}_./\\<*\]}…-]))(?:~[\w.-]*|[A-Za-z]:)?(?:(?:\/|\\\\?)[^\s/\\"'`,;:<>|()[\]{}]+)+(?:\/|\\\\?)/gu
+const HTTP_ROUTE = /^["'`]?\/(?:v\d|api)\//
+const ESCAPED_TEXT = /^\\(?!\\)/
+const URL_PASSWORD = /(?<=:\/\/)[^\s/@]+@/g
+
+/** Accounts and machines that everybody has. They name nobody, and are words as well. */
+const COMMON_NAMES =
+  'root admin user test guest node runner ubuntu debian linux localhost server studio mini local home'
+const VOCABULARY = new Set(JSON.stringify([COMMON_NAMES, ENGINE_NAMES, METRICS, FINDINGS]).toLowerCase().split(/\W+/))
+
+/** Makes a text fit to publish: secrets, absolute folders, and user and host names are replaced. File names stay. */
+export function scrubber({ secrets, users, hosts, folders }: Privacy): (text: string) => string {
+  const known = folders.filter((folder) => /[^/\\]/.test(folder)).sort((a, b) => b.length - a.length)
+  const rules: [RegExp, string][] = [
+    ...known.map((folder): [RegExp, string] => [
+      new RegExp(`(?<![\\w.])${literal(folder)}(?![\\w-]|\\.\\w)`, 'g'),
+      '~',
+    ]),
+    [HOME_FOLDER, '~'],
+    [/\.\.~/g, '../~'],
+    [URL_PASSWORD, '[secret]@'],
+  ]
+  const names: [RegExp, string][] = [
+    ...hosts.toSorted((a, b) => b.length - a.length).map((host): [RegExp, string] => [named(host, 'host'), '[host]']),
+    ...users.map((user): [RegExp, string] => [named(user, 'user'), '[user]']),
+  ]
+  const replaced = (text: string, list: [RegExp, string][]): string =>
+    list.reduce((clean, [pattern, standIn]) => clean.replace(pattern, standIn), text)
+  return (text) => replaced(withoutFolders(replaced(redact(text, secrets), rules)), names)
+}
+
+function withoutFolders(text: string): string {
+  return text
+    .replace(QUOTED_PATH, (path, quote) => (HTTP_ROUTE.test(path) ? path : `${quote}…/`))
+    .replace(BARE_PATH, (path) => (HTTP_ROUTE.test(path) || ESCAPED_TEXT.test(path) ? path : '…/'))
+}
+
+/** A name that could be an ordinary word, such as `root` or `a`, is only taken for a name where it stands as one. */
+function named(name: string, role: 'user' | 'host'): RegExp {
+  const word = `(?<![\\p{L}\\p{N}])${literal(name)}(?![\\p{L}\\p{N}])`
+  if (name === 'localhost' || name === '') return /$^(?!)/g
+  if (name.length > 3 && !VOCABULARY.has(name.toLowerCase())) return new RegExp(word, 'giu')
+  const labelled = `(?<=\\b(?:${role}(?:name)?|logname)["']?(?:=|: ?)["']?)${word}`
+  const placed = role === 'user' ? `${word}(?=@[\\p{L}[])|(?<=~)${word}` : `(?<=@|://)${word}|${word}(?=\\.local\\b)`
+  return new RegExp(`${labelled}|${placed}`, 'giu')
+}
+
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
+}

@@ -1,0 +1,90 @@
+import type { Analysis, Comparison } from '../../model/analysis.js'
+import { FINDINGS, type Finding, type FindingCode, type RunFinding } from '../../model/finding.js'
+import { distinct, groupsOf } from '../groups.js'
+import { metricNoun, pairName } from './terms.js'
+
+/** A caveat, printed once. `cases` holds what was seen, when one note stands for many findings of a kind. */
+export type Note = {
+  number: number
+  code: FindingCode
+  serious: boolean
+  text: string
+  cases: string[]
+  /** Empty when an earlier note gave the same advice. */
+  remedy: string
+  comparisons: Set<Comparison>
+}
+
+type Source = { finding: Finding; place: string; comparisons: Comparison[] }
+
+/** Past this many different messages, the findings of one code share a note. */
+const MOST_OF_A_KIND = 3
+
+/** The run's findings and those of the comparisons shown, numbered with the serious ones first. */
+export function notesOf(analysis: Analysis, shown: Comparison[]): Note[] {
+  const sources: Source[] = [
+    ...analysis.findings.map((finding) => ({
+      finding,
+      place: '',
+      comparisons: shown.filter((comparison) => limits(finding, comparison)),
+    })),
+    ...shown.flatMap((comparison) => {
+      const place = `${pairName(comparison)}, ${metricNoun(comparison.metric)} on ${comparison.workload}: `
+      return comparison.findings.map((finding) => ({ finding, place, comparisons: [comparison] }))
+    }),
+  ]
+  const advised = new Set<string>()
+  return groupsOf(sources, ({ finding }) => finding.code)
+    .flatMap((kind) => {
+      const messages = groupsOf(kind, ({ finding }) => finding.message)
+      if (messages.length <= MOST_OF_A_KIND) return messages.map((same) => noteOf(same, same[0].finding.message, []))
+      const cases = messages.map(([first, ...same]) => (same.length === 0 ? first.place : '') + first.finding.message)
+      return [noteOf(kind, FINDINGS[kind[0].finding.code].meaning, cases)]
+    })
+    .sort((a, b) => Number(b.serious) - Number(a.serious))
+    .map((note, at) => {
+      const remedy = advised.has(note.remedy) ? '' : note.remedy
+      advised.add(note.remedy)
+      return { ...note, number: at + 1, remedy }
+    })
+}
+
+/** The numbers to print beside some comparisons. */
+export function marksOn(comparisons: Comparison[], notes: Note[]): number[] {
+  return notes.filter((note) => comparisons.some((one) => note.comparisons.has(one))).map(({ number }) => number)
+}
+
+/** A note as running text, for an output that cannot fold its cases away. */
+export function noteText({ text, cases, remedy }: Note): string {
+  const example = cases.length > 0 && `The first of ${cases.length} cases: ${cases[0]}`
+  return [text, example, remedy].filter(Boolean).join(' ')
+}
+
+/** `¹ ¹²`. */
+export function superscripts(numbers: number[]): string {
+  return numbers.join(' ').replace(/\d/g, (digit) => '⁰¹²³⁴⁵⁶⁷⁸⁹'.charAt(Number(digit)))
+}
+
+function noteOf(sources: [Source, ...Source[]], text: string, cases: string[]): Omit<Note, 'number'> {
+  const [{ finding }] = sources
+  const remedies = distinct(sources.map((source) => source.finding.remedy))
+  return {
+    code: finding.code,
+    serious: sources.some((source) => source.finding.severity !== 'note'),
+    text: asSentence(text),
+    cases: cases.map(asSentence),
+    remedy: remedies.length === 1 ? finding.remedy : FINDINGS[finding.code].remedy,
+    comparisons: new Set(sources.flatMap((source) => source.comparisons)),
+  }
+}
+
+/** A finding about the whole run marks no cell, since it would mark them all. */
+function limits({ arms, workload }: RunFinding, comparison: Comparison): boolean {
+  if (arms === undefined && workload === undefined) return false
+  const involved = arms === undefined || arms.includes(comparison.arm) || arms.includes(comparison.baseline)
+  return involved && (workload === undefined || workload === comparison.workload)
+}
+
+function asSentence(text: string): string {
+  return /[.!?…]["')]?$/.test(text) ? text : `${text}.`
+}

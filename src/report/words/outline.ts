@@ -1,0 +1,40 @@
+import type { Analysis, ArmSummary, Comparison } from '../../model/analysis.js'
+import { answerOf, type Statement } from './answer.js'
+import { blocksNeededText, clockSensitiveText, crossoverHighlights, elasticities } from './asides.js'
+import { constantsText, sizeText, stampsOf } from './frame.js'
+import { type Matrix, matricesOf } from './matrix.js'
+import { type Note, notesOf } from './notes.js'
+
+/** All that is said about an analysis. The terminal, Markdown and HTML only lay it out. */
+export type Outline = {
+  size: string
+  stamps: string[]
+  answer: Statement[]
+  /** Further sentences of the answer: crossovers, clocks, and the blocks that a new run would need. */
+  asides: string[]
+  /** The comparisons with a verdict. Empty when none has a ratio. */
+  judged: Comparison[]
+  constants: string
+  matrices: Matrix[]
+  /** Each arm's own figures, when there is nothing to compare them with. */
+  alone: ArmSummary[]
+  elasticities: { text: string; yaml: string }[]
+  notes: Note[]
+}
+
+export function outlineOf(analysis: Analysis): Outline {
+  const planned = analysis.comparisons.filter(({ verdict }) => verdict !== null)
+  const judged = planned.some(({ ratio }) => ratio !== null) ? planned : []
+  return {
+    size: sizeText(analysis),
+    stamps: stampsOf(analysis),
+    answer: answerOf(analysis),
+    asides: [...crossoverHighlights(analysis), ...clockSensitiveText(analysis), ...blocksNeededText(analysis)],
+    judged,
+    constants: constantsText(analysis, judged),
+    matrices: matricesOf(analysis, judged),
+    alone: judged.length > 0 ? [] : analysis.summaries.filter(({ mean }) => mean !== null),
+    elasticities: elasticities(analysis),
+    notes: notesOf(analysis, planned),
+  }
+}

@@ -1,0 +1,42 @@
+import type { Comparison, Direction, Verdict } from '../../model/analysis.js'
+import { wordingOf } from '../../model/metric.js'
+
+/** A sign for each verdict, so that colour is never the only cue. */
+export const VERDICT_SIGNS: Record<Verdict, string> = { better: '▲', worse: '▼', equivalent: '=', inconclusive: '?' }
+
+/** `decode rate`: a metric as it is named inside a sentence. */
+export function metricNoun(metric: string): string {
+  const { label, unit } = wordingOf(metric)
+  return unit === 'tok/s' && !label.endsWith('rate') ? `${label} rate` : label
+}
+
+/** `Decode rate`. A name from a user's own file keeps its spelling. */
+export function metricHeading(metric: string): string {
+  const noun = metricNoun(metric)
+  return noun === metric || /^p\d/.test(noun) ? noun : noun.charAt(0).toUpperCase() + noun.slice(1)
+}
+
+/** `decode, tok/s`. */
+export function metricWithUnit(metric: string): string {
+  const { label, unit } = wordingOf(metric)
+  return unit === '' ? label : `${label}, ${unit}`
+}
+
+export function directionText(direction: Direction): string {
+  return `${direction} is better`
+}
+
+export function pairName({ arm, baseline }: Pick<Comparison, 'arm' | 'baseline'>): string {
+  return `${arm} / ${baseline}`
+}
+
+/** `faster`, `uses less memory`, `equivalent`. */
+export function verdictWord({ metric, verdict, ratio }: Pick<Comparison, 'metric' | 'verdict' | 'ratio'>): string {
+  if (ratio === null) return 'no result'
+  return verdict === 'better' || verdict === 'worse' ? wordingOf(metric)[verdict] : (verdict ?? 'exploratory')
+}
+
+/** `a, b and c`. */
+export function listed(items: readonly string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`
+}

@@ -1,11 +1,10 @@
 import yargs, { type Argv } from 'yargs'
 import { tareVersion } from '../lab/version.js'
-import { type ErrorKind, messageOf, TareError } from '../model/error.js'
+import { messageOf, TareError } from '../model/error.js'
 import { toPublicJson } from '../model/json.js'
 import type { Command, Reply, Session } from './command.js'
+import { EXIT_STATUS } from './exit-status.js'
 import { terminalSession } from './session.js'
-
-export const EXIT_STATUS: Record<ErrorKind, number> = { refused: 1, input: 2, unfinished: 3, interrupted: 130 }
 
 /** Parses the arguments, runs one command, prints its reply and returns the exit status. */
 export async function dispatch(commands: Command[], argv: string[]): Promise<number> {

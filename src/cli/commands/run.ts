@@ -1,0 +1,22 @@
+import { defineCommand } from '../command.js'
+import { OUT_OPTION, sittingOptions, sittingReply, TRUST_OPTIONS } from '../sitting.js'
+
+export const runCommand = defineCommand({
+  usage: 'run <protocol>',
+  summary: 'Run a signed protocol, print the result and write the report',
+  examples: [
+    ['tare run protocols/mine.yaml --for 8h', 'Run as many whole blocks as fit in the night'],
+    ['tare run upgrade.yaml --fail-if worse', 'Exit 1 if an arm is worse than the baseline'],
+  ],
+  options: (parser) =>
+    sittingOptions(parser)
+      .positional('protocol', { type: 'string', demandOption: true, describe: 'A protocol file' })
+      .option('out', OUT_OPTION)
+      .options(TRUST_OPTIONS),
+  run: (args, session) =>
+    sittingReply(args, session, async (options) => {
+      const { run } = await import('../../lab/run.js')
+      const { out, unsigned, allowedSigners } = args
+      return run(args.protocol, { ...options, out, unsigned, allowedSigners })
+    }),
+})

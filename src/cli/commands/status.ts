@@ -1,0 +1,29 @@
+import type { RunStatus } from '../../lab/status.js'
+import { terminalText } from '../../report/escape.js'
+import { describeProgress } from '../../report/progress.js'
+import { defineCommand } from '../command.js'
+
+export const statusCommand = defineCommand({
+  usage: 'status <run>',
+  summary: 'Show how far a run has come, also while it is going',
+  examples: [['tare status runs/mine-20260830-220000', 'See the block, the gates and the time left']],
+  options: (parser) => parser.positional('run', { type: 'string', demandOption: true, describe: "A run's folder" }),
+  async run(args) {
+    const { status } = await import('../../lab/status.js')
+    const result = await status(args.run)
+    return { json: result, text: linesOf(result, args.run).map(terminalText).join('\n') }
+  },
+})
+
+function linesOf(status: RunStatus, dir: string): string[] {
+  const { name, state, blocksDone, blocksPlanned, trials, progress, detail } = status
+  const stamps = [...(status.signed ? [] : ['unsigned']), ...(status.gemmGate ? [] : ['gemm: off'])]
+  const resume = `Carry on with: tare resume ${dir}${status.signed ? '' : ' --unsigned'}`
+  return [
+    `${name}: ${state}, ${blocksDone} of ${blocksPlanned} blocks done${stamps.map((stamp) => ` [${stamp}]`).join('')}`,
+    `Trials: ${trials.map(({ status, count }) => `${count} ${status}`).join(', ') || 'none yet'}`,
+    ...(progress ? [`Now: ${describeProgress(progress)}`] : []),
+    ...(detail ? [detail.split('\n')[0] ?? ''] : []),
+    ...(state === 'stopped' || state === 'crashed' ? [resume] : []),
+  ]
+}

@@ -1,0 +1,62 @@
+import type { Argv } from 'yargs'
+import type { RunResult, SittingOptions } from '../lab/sitting.js'
+import { parseDuration } from '../model/duration.js'
+import type { Ending } from '../model/run.js'
+import type { Reply, Session } from './command.js'
+import { EXIT_STATUS } from './exit-status.js'
+import { resultOptions, resultReply } from './result.js'
+
+/** The options of every command that runs trials. */
+export function sittingOptions<T>(parser: Argv<T>) {
+  return resultOptions(parser)
+    .option('for', { type: 'string', requiresArg: true, describe: 'A time budget, such as 8h; ends on a whole block' })
+    .option('report', { type: 'string', requiresArg: true, describe: 'The HTML report [default: reports/<id>.html]' })
+    .option('key', { type: 'string', requiresArg: true, describe: "Seal with this SSH key instead of tare's own" })
+}
+
+export const OUT_OPTION = {
+  type: 'string',
+  requiresArg: true,
+  describe: "The run's folder [default: runs/<id>]",
+} as const
+
+export const TRUST_OPTIONS = {
+  unsigned: { type: 'boolean', describe: 'Run without a trusted signature; every output says so' },
+  'allowed-signers': { type: 'string', requiresArg: true, describe: 'The keys to trust, in OpenSSH format' },
+} as const
+
+type SittingArgs = Parameters<typeof resultReply>[1] & { json: boolean; for?: string; report?: string; key?: string }
+
+const STATUS_OF: Partial<Record<Ending, number>> = {
+  interrupted: EXIT_STATUS.interrupted,
+  gate: EXIT_STATUS.unfinished,
+  'no-arms': EXIT_STATUS.unfinished,
+}
+
+/** Shows a sitting's progress, then turns its result into a reply and an exit status. */
+export async function sittingReply(
+  args: SittingArgs,
+  session: Session,
+  start: (options: SittingOptions) => Promise<RunResult>,
+): Promise<Reply> {
+  const forS = args.for === undefined ? undefined : parseDuration(args.for)
+  const signal = session.catchInterrupts()
+  const view = (await import('./progress.js')).showProgress(session)
+  const options = { forS, signal, report: args.report, key: args.key, onEvent: view.onEvent }
+  const { analysis, ...result } = await start(options).finally(view.stop)
+  const reply = await resultReply(analysis, args, session)
+  const finished = result.ending === 'complete' || result.ending === 'stopped-early'
+  const unanswered = result.armsWithoutResult.length > 0
+  const notes = [
+    finished ? result.detail : `The run stopped. ${result.detail} Carry on with: tare resume ${result.dir}`,
+    ...(unanswered ? [`No valid trial from: ${result.armsWithoutResult.join(', ')}.`] : []),
+  ]
+  for (const line of notes) session.note(line)
+  const files = `Run:    ${result.dir}\nReport: ${result.report ?? 'not written'}`
+  if (args.markdown || args.json) session.note(files)
+  return {
+    json: { ...analysis, ...result },
+    text: args.markdown ? reply.text : `\n${reply.text.trimEnd()}\n\n${files}`,
+    status: STATUS_OF[result.ending] ?? (unanswered ? EXIT_STATUS.unfinished : reply.status),
+  }
+}

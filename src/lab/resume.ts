@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { isFinished } from '../analysis/progress.js'
+import { describeMachine } from '../machine/describe.js'
+import { TareError } from '../model/error.js'
+import type { RunHeader } from '../model/run.js'
+import { machineChanges } from '../run/identity.js'
+import { readLiveStatus } from './live-status.js'
+import { openRun } from './open-run.js'
+import { sealRun } from './seal.js'
+import { callerOf, conclude, type RunResult, type SittingOptions, sit } from './sitting.js'
+import { trustedSigner } from './trust.js'
+import { assertWhole } from './verify.js'
+
+export type ResumeOptions = SittingOptions & {
+  /** The folder in which the protocol's paths start, if it has moved since the run began. */
+  protocolDir?: string
+}
+
+/** Repeats the block that was broken off, and goes on up to the signed number of blocks. */
+export async function resume(dir: string, options: ResumeOptions = {}): Promise<RunResult> {
+  const live = await readLiveStatus(dir)
+  if (live) throw new TareError('unfinished', `${dir} is running now, in process ${live.pid}. See \`tare status\`.`)
+  const run = await openRun(dir)
+  const { header, protocol } = run
+  await assertTrusted(dir, header, options)
+  await assertWhole(dir)
+  const baseDir = resolve(options.protocolDir ?? header.protocolDir)
+  const job = { protocol, header, dir, baseDir, ...callerOf(options) }
+  if (isFinished(run)) {
+    await sealRun(dir, { key: options.key })
+    const early = run.happenings.some((past) => past.kind === 'sitting-ended' && past.ending === 'stopped-early')
+    const ending = early ? 'stopped-early' : 'complete'
+    return conclude(job, run, { ending, detail: 'The run was finished already.' }, options)
+  }
+  const changed = machineChanges(header.machine, await describeMachine())
+  if (changed.length > 0) {
+    const advice = 'Blocks from two machines are not one experiment: start a new run.'
+    throw new TareError('refused', `Cannot resume on this machine: ${changed.join('; ')}. ${advice}`)
+  }
+  if (!existsSync(baseDir)) {
+    throw new TareError('input', `The protocol's folder ${baseDir} is gone. Name its new place with --protocol-dir.`)
+  }
+  return sit(job, options, run)
+}
+
+/** A run folder may come from someone else, so what it says about its own signer counts for nothing. */
+async function assertTrusted(dir: string, header: RunHeader, options: ResumeOptions): Promise<void> {
+  if (header.signature !== null || header.signer !== null) {
+    const file = `${header.protocolFile} (stored in ${dir})`
+    await trustedSigner(header.protocolBytes, header.signature, { file, allowedSigners: options.allowedSigners })
+  } else if (!options.unsigned) {
+    const advice = 'If you know where it came from, pass --unsigned again.'
+    throw new TareError('refused', `The protocol in ${dir} is unsigned, and it can start programs. ${advice}`)
+  }
+}

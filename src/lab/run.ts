@@ -1,0 +1,54 @@
+import { randomInt } from 'node:crypto'
+import { join } from 'node:path'
+import { describeMachine } from '../machine/describe.js'
+import { TareError } from '../model/error.js'
+import type { RunHeader } from '../model/run.js'
+import { slugOf } from '../model/slug.js'
+import { buildSchedule } from '../protocol/schedule.js'
+import { tareVersion } from '../system/package-files.js'
+import { isRun } from './open-run.js'
+import { loadProtocol } from './protocol-file.js'
+import { callerOf, type RunResult, type SittingOptions, sit } from './sitting.js'
+import { trustedSigner } from './trust.js'
+
+export type RunOptions = SittingOptions & {
+  /** The run's folder; by default `runs/<id>`. */
+  out?: string
+}
+
+/** Runs a protocol. Nothing in it is executed before its signature has been checked. */
+export async function run(path: string, options: RunOptions = {}): Promise<RunResult> {
+  const { file, dir: baseDir, bytes, protocol, materials, signature } = await loadProtocol(path)
+  const { unsigned, allowedSigners } = options
+  const signer = unsigned ? null : await trustedSigner(bytes, signature, { file: path, allowedSigners })
+  const createdAt = new Date().toISOString()
+  const id = runId(protocol.name, createdAt)
+  const dir = options.out ?? join('runs', id)
+  if (isRun(dir)) {
+    throw new TareError('input', `${dir} holds a run already. Carry on with \`tare resume\`, or choose another --out.`)
+  }
+  const seed = protocol.seed ?? randomInt(2 ** 31)
+  const header: RunHeader = {
+    id,
+    createdAt,
+    tareVersion: tareVersion(),
+    protocolFile: file,
+    protocolDir: baseDir,
+    protocolBytes: bytes,
+    signature: signer && signature,
+    signer,
+    seed,
+    schedule: buildSchedule(protocol, seed),
+    materials,
+    machine: await describeMachine(),
+    calibration: null,
+  }
+  const caller = callerOf(options)
+  if (unsigned) caller.emit({ kind: 'note', text: 'Running unsigned: every output will say so.' })
+  return sit({ protocol, header, dir, baseDir, ...caller }, options)
+}
+
+/** The time is UTC. */
+function runId(name: string, createdAt: string): string {
+  return `${slugOf(name)}-${createdAt.slice(0, 19).replace(/[-:]/g, '').replace('T', '-')}`
+}

@@ -1,0 +1,47 @@
+import { finishedBlocks, isFinished } from '../analysis/progress.js'
+import type { Progress } from '../model/progress.js'
+import type { Ending } from '../model/run.js'
+import type { TrialStatus } from '../model/trial.js'
+import { readLiveStatus } from './live-status.js'
+import { openRun } from './open-run.js'
+
+export type RunStatus = {
+  id: string
+  name: string
+  signed: boolean
+  gemmGate: boolean
+  /** `stopped` ended in good order and `crashed` did not; `resume` carries on from both. */
+  state: 'running' | 'finished' | 'stopped' | 'crashed'
+  /** How the last sitting ended, if it did. */
+  ending: Ending | null
+  detail: string | null
+  blocksDone: number
+  blocksPlanned: number
+  trials: { status: TrialStatus; count: number }[]
+  pid: number | null
+  progress: Progress | null
+}
+
+/** Where a run stands, also while another process runs it. */
+export async function status(dir: string): Promise<RunStatus> {
+  const live = await readLiveStatus(dir)
+  const run = await openRun(dir)
+  const last = run.happenings.at(-1)
+  const ended = !live && last?.kind === 'sitting-ended' ? last : undefined
+  const counts = new Map<TrialStatus, number>()
+  for (const result of run.results) counts.set(result.status, (counts.get(result.status) ?? 0) + 1)
+  return {
+    id: run.header.id,
+    name: run.protocol.name,
+    signed: run.header.signer !== null,
+    gemmGate: run.protocol.gates.gemm !== 'off',
+    state: live ? 'running' : isFinished(run) ? 'finished' : ended ? 'stopped' : 'crashed',
+    ending: ended?.ending ?? null,
+    detail: ended?.detail ?? null,
+    blocksDone: finishedBlocks(run),
+    blocksPlanned: run.protocol.design.blocks,
+    trials: [...counts].map(([status, count]) => ({ status, count })),
+    pid: live?.pid ?? null,
+    progress: live?.progress ?? null,
+  }
+}

@@ -1,0 +1,24 @@
+import type { TrialResult } from './trial.js'
+
+export type Activity = 'starting' | 'resting' | 'checking gates' | 'waiting' | 'measuring'
+
+/** Where a sitting stands. */
+export type Progress = {
+  block: number
+  blocks: number
+  arm: string
+  workload: string
+  activity: Activity
+  /** What the last gate check found. */
+  gates: string
+  trialsDone: number
+  trialsPlanned: number
+  /** `null` until a trial has been timed. */
+  leftS: number | null
+}
+
+/** The runner never prints: it emits these. */
+export type RunEvent =
+  | { kind: 'note'; text: string }
+  | { kind: 'progress'; progress: Progress }
+  | { kind: 'trial'; result: TrialResult; progress: Progress }

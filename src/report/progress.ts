@@ -1,0 +1,21 @@
+import { formatDuration } from '../model/duration.js'
+import type { Progress } from '../model/progress.js'
+import type { TrialResult } from '../model/trial.js'
+
+export function describeProgress({ block, blocks, arm, workload, activity, gates, leftS }: Progress): string {
+  const left = leftS === null ? 'time left not yet known' : `${formatDuration(leftS)} left`
+  return `block ${block}/${blocks} | ${arm}, ${workload}: ${activity} | ${left} | ${gates}`
+}
+
+export function describeTrial(result: TrialResult, { blocks, gates, leftS }: Progress): string {
+  const { block, arm, workload, status, metrics, findings } = result
+  const rates = (['decode', 'prefill'] as const).flatMap((phase) => {
+    const tps = metrics[`${phase}_tps`]
+    return typeof tps === 'number' ? [`${phase} ${Number(tps.toPrecision(3))} tok/s`] : []
+  })
+  const cause = findings.find(({ severity }) => severity === 'invalid')?.message.split('\n')[0]
+  const outcome =
+    status === 'valid' ? `${rates.join(', ') || 'valid'} (${gates})` : [status, cause].filter(Boolean).join(': ')
+  const left = leftS ? ` | ${formatDuration(leftS)} left` : ''
+  return `block ${block}/${blocks} | ${arm}, ${workload}: ${outcome}${left}`
+}

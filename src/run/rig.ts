@@ -1,0 +1,36 @@
+import type { LiveEngine } from '../model/engine.js'
+import type { Instruments } from '../model/machine.js'
+import type { RunEvent } from '../model/progress.js'
+import type { Arm } from '../model/protocol.js'
+import type { Entry } from '../model/run.js'
+import type { createScripts } from '../workloads/index.js'
+
+/** Everything outside itself that the runner touches. Tests hand it a simulated machine. */
+export type Rig = {
+  startEngine(arm: Arm): Promise<LiveEngine>
+  instruments: Instruments
+  scripts: ReturnType<typeof createScripts>
+  clock: Clock
+  /** Adds entries to the record as one transaction. */
+  record(entries: Entry[]): Promise<void>
+  /** Adds a sitting's last entries in one transaction with the seal. */
+  seal(entries: Entry[]): Promise<void>
+  /** Runs `gates.fans.command`, if there is one. */
+  forceFans(): Promise<void>
+  /** A string that no run has used before. */
+  nonce(): string
+  /** Takes secrets out of another program's words. */
+  redact(text: string): string
+  emit(event: RunEvent): void
+  signal: AbortSignal
+}
+
+export type Clock = {
+  nowMs(): number
+  /** The date and time, as ISO 8601. */
+  date(): string
+  /** Ends early, without throwing, when the run is interrupted. */
+  sleep(ms: number): Promise<void>
+  /** How long the machine has slept, or tare has been suspended, since the sitting began. */
+  sleptMs(): number
+}

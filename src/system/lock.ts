@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto'
+import { link, readFile, rm, writeFile } from 'node:fs/promises'
+import { TareError } from '../model/error.js'
+import { homeFile } from './home.js'
+import { isAlive, markThisProcess, type ProcessMark } from './liveness.js'
+
+type Holder = ProcessMark & { what: string; takenAt: string }
+
+/** Does `work` while no other run or calibration under this `TARE_HOME` loads the machine. */
+export async function withRunLock<T>(what: string, work: () => Promise<T>): Promise<T> {
+  const path = homeFile('run.lock')
+  const holder = await take(path, { ...(await markThisProcess()), what, takenAt: new Date().toISOString() })
+  if (holder) {
+    throw new TareError(
+      'unfinished',
+      `This machine is in use by ${holder.what} (process ${holder.pid}, since ${holder.takenAt}). ` +
+        'Two at once would spoil each other: wait for it to end, or stop it.',
+    )
+  }
+  try {
+    return await work()
+  } finally {
+    await rm(path, { force: true })
+  }
+}
+
+/** Takes the lock, or returns the live process that holds it. */
+async function take(path: string, me: Holder): Promise<Holder | undefined> {
+  while (!(await create(path, me))) {
+    const holder = await liveHolder(path)
+    if (holder) return holder
+    // Clearing a dead holder's lock takes a lock of its own, or two takers could each clear the other's.
+    const clearing = `${path}.clearing`
+    const rival = await take(clearing, me)
+    if (rival) return rival
+    if (!(await liveHolder(path))) await rm(path, { force: true })
+    await rm(clearing, { force: true })
+  }
+  return undefined
+}
+
+/** A hard link appears whole or not at all, and never replaces a file. */
+async function create(path: string, me: Holder): Promise<boolean> {
+  const draft = `${path}.${randomUUID()}`
+  await writeFile(draft, JSON.stringify(me))
+  try {
+    await link(draft, path)
+    return true
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false
+    throw error
+  } finally {
+    await rm(draft, { force: true })
+  }
+}
+
+async function liveHolder(path: string): Promise<Holder | undefined> {
+  try {
+    const holder = JSON.parse(await readFile(path, 'utf8')) as Holder
+    return (await isAlive(holder)) ? holder : undefined
+  } catch {
+    return undefined
+  }
+}

@@ -1,4 +1,23 @@
 import type { Command } from '../command.js'
+import { analyzeCommand } from './analyze.js'
+import { auditCommand } from './audit.js'
+import { claimsCommand } from './claims.js'
+import { compareCommand } from './compare.js'
+import { demoCommand } from './demo.js'
+import { historyCommand } from './history.js'
+import { resumeCommand } from './resume.js'
+import { runCommand } from './run.js'
+import { statusCommand } from './status.js'
 
 /** In the order of `tare --help`. */
-export const COMMANDS: Command[] = []
+export const COMMANDS: Command[] = [
+  demoCommand,
+  compareCommand,
+  runCommand,
+  resumeCommand,
+  statusCommand,
+  auditCommand,
+  claimsCommand,
+  historyCommand,
+  analyzeCommand,
+]

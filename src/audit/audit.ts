@@ -1,0 +1,97 @@
+import { type Claim, type Mark, RETRACT_REASONS, type Reason, type RuledClaim, type Ruling } from '../model/claim.js'
+import { indicationOf } from './evidence.js'
+import { type Replicated, type Replication, replicate } from './replication.js'
+import { restate } from './restate.js'
+import { limitOf } from './rules/impossible.js'
+import { RULES } from './rules/index.js'
+import { type Definitions, settlingProtocol } from './settle.js'
+
+/** The reasons that belong to each ruling. The first ruling that has one is made; `unsupported` takes the rest. */
+const GROUNDS: [Ruling, readonly string[]][] = [
+  ['retract', RETRACT_REASONS],
+  ['upheld', ['confirmed']],
+  ['restate', ['direction-only']],
+]
+
+const NOT_REPEATED: Reason = { code: 'unreplicated', message: 'No controlled run has repeated the claim.' }
+
+/** Rules on claims whose links have no cycle. `replications` are by claim id. */
+export function auditClaims(
+  claims: Claim[],
+  replications: Map<string, Replication>,
+  definitions: Definitions = {},
+): RuledClaim[] {
+  const ruled = new Map<string, RuledClaim>()
+  const rule = (claim: Claim): RuledClaim => {
+    const known = ruled.get(claim.id)
+    if (known) return known
+    const replication = replications.get(claim.id)
+    const replicated = replication && replicate(claim, replication, replications.size)
+    const fallen = claims.filter((other) => claim.dependsOn.includes(other.id) && rule(other).ruling === 'retract')
+    const result = ruleOn(claim, fallen, replicated, definitions)
+    ruled.set(claim.id, result)
+    return result
+  }
+  return claims.map(rule)
+}
+
+function ruleOn(
+  claim: Claim,
+  fallen: Claim[],
+  replicated: Replicated | undefined,
+  definitions: Definitions,
+): RuledClaim {
+  const found: Reason[] = [
+    ...RULES.flatMap((check) => check(claim)),
+    ...(replicated?.reasons ?? []),
+    ...fallen.map(
+      ({ id }): Reason => ({ code: 'depends-on-retracted', message: `It rests on ${id}, which is retracted.` }),
+    ),
+  ]
+  const [ruling, codes] = GROUNDS.find(([, own]) => found.some(({ code }) => own.includes(code))) ?? ['unsupported']
+  const reasons = codes ? found.filter(({ code }) => codes.includes(code)) : withWhatIsMissing(found, replicated)
+  const open = ruling === 'unsupported' || ruling === 'restate'
+  return {
+    id: claim.id,
+    ruling,
+    reasons,
+    restatement: restate(claim, found, replicated),
+    statement: claim.statement,
+    source: claim.source ?? null,
+    metric: claim.metric,
+    arm: claim.arm,
+    baseline: claim.baseline ?? null,
+    withdrawn: claim.withdrawn ?? null,
+    replacedBy: claim.replacedBy ?? null,
+    marks: marksOf(claim, replicated),
+    caveats: replicated?.caveats ?? [],
+    settle: open ? settlingProtocol(claim, definitions, replicated) : null,
+  }
+}
+
+/** Repeats made by the claim's own method are no replication, however many there are. */
+function withWhatIsMissing(reasons: Reason[], replicated?: Replicated): Reason[] {
+  const said = replicated || reasons.some(({ code }) => code === 'unreplicated' || code === 'no-evidence')
+  return said ? reasons : [NOT_REPEATED, ...reasons]
+}
+
+function marksOf(claim: Claim, replicated?: Replicated): Mark[] {
+  const indication = indicationOf(claim)
+  const limit = claim.baseline ? undefined : limitOf(claim)
+  const marks: (Mark | undefined | false)[] = [
+    claimedMark(claim),
+    indication && { kind: 'evidence', value: Math.exp(indication.estimate.center), interval: indication.interval },
+    replicated &&
+      replicated.value !== null && { kind: 'replication', value: replicated.value, interval: replicated.interval },
+    limit && { kind: 'limit', value: limit.value, interval: null },
+  ]
+  return marks.filter((mark) => typeof mark === 'object')
+}
+
+function claimedMark({ figure }: Claim): Mark | undefined {
+  if (figure.kind === 'unstated') return undefined
+  const [low, high] = figure.kind === 'equivalent' ? [1, 1] : [figure.low.value, figure.high.value]
+  return low === high
+    ? { kind: 'claimed', value: low, interval: null }
+    : { kind: 'claimed', value: null, interval: [low, high] }
+}

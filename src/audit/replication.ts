@@ -1,0 +1,110 @@
+import type { Interval, Study } from '../model/analysis.js'
+import type { Claim, Reason } from '../model/claim.js'
+import { MIN_BLOCKS, meanEstimate, ratioInterval } from '../stats/estimate.js'
+import { type Controlled, holdAgainst, type Outcome, predictionInterval } from '../stats/replication.js'
+import { MARGIN, verdictOf } from '../stats/verdict.js'
+import { claimedSpan, evidenceByArm, originalRuns } from './evidence.js'
+import { claimedText, figureText, intervalText } from './wording.js'
+
+/** A study that repeats a claim, analysed with the claim's baseline, and the workload in it that the claim is about. */
+export type Replication = { study: Study; workload: string }
+
+export type Replicated = {
+  reasons: Reason[]
+  blocks: number
+  value: number | null
+  /** Only from a controlled run with enough blocks. */
+  interval: Interval | null
+  pairSd: number | null
+  caveats: string[]
+}
+
+const SENTENCES: Record<Outcome, string> = {
+  reversed: 'the other way round from the',
+  contradicted: 'further than noise explains from the',
+  confirmed: `all within ${MARGIN * 100}% of the`,
+  'direction-only': 'which has the same winner but does not pin down the',
+  unresolved: 'which neither confirms nor contradicts the',
+}
+
+/** `claims` is how many claims are held against replications at once: they share one error rate. */
+export function replicate(claim: Claim, replication: Replication, claims: number): Replicated {
+  const alpha = replication.study.analysis.design.alpha / claims
+  return claim.baseline ? ofRatio(claim, replication, alpha) : ofValue(claim, replication, alpha)
+}
+
+function ofRatio(claim: Claim, { study, workload }: Replication, alpha: number): Replicated {
+  const comparison = study.analysis.comparisons.find(
+    (own) =>
+      own.workload === workload &&
+      own.metric === claim.metric &&
+      own.arm === claim.arm &&
+      own.baseline === claim.baseline,
+  )
+  const caveats = warningsOf([...study.analysis.findings, ...(comparison?.findings ?? [])])
+  const { blocks = 0, ratio = null, logSe = null, logSd = null, method } = comparison ?? {}
+  const open = { blocks, value: ratio, interval: null, pairSd: null, caveats }
+  if (method === 'unpaired') {
+    const message = 'The replication ran one arm after the other, so it is not a controlled run.'
+    return { ...open, reasons: [{ code: 'sequential', message }, tooLittle('is not interleaved')] }
+  }
+  if (blocks < MIN_BLOCKS || ratio === null || logSe === null || logSd === null) {
+    return {
+      ...open,
+      reasons: [tooLittle(blocks < MIN_BLOCKS ? `has ${blocks} usable blocks` : 'shows no noise at all')],
+    }
+  }
+  const df = blocks - (method === 'probe-adjusted' ? 2 : 1)
+  const controlled = { center: Math.log(ratio), se: logSe, df, pairSd: logSd }
+  const interval = ratioInterval(controlled, alpha)
+  const outcome = outcomeOf(claim, controlled, interval, alpha)
+  return { ...open, interval, pairSd: logSd, reasons: [reasonOf(claim, outcome, blocks, ratio, interval)] }
+}
+
+function outcomeOf(claim: Claim, controlled: Controlled, interval: Interval | null, alpha: number): Outcome {
+  const { figure, error } = claim
+  if (figure.kind === 'unstated' || !interval) return 'unresolved'
+  const [arm = 1, baseline = 1] = evidenceByArm(claim).map(([, evidence]) => originalRuns(evidence))
+  const logs: Interval = 'low' in figure ? [Math.log(figure.low.value), Math.log(figure.high.value)] : [0, 0]
+  const { outcome } = holdAgainst({ logs, error, runs: [arm, baseline] }, controlled, { alpha, margin: MARGIN })
+  // A tie is a statement about the margin, so an interval wholly past it is enough, whatever the claim's own noise.
+  const pastMargin = interval[0] > 1 + MARGIN || interval[1] < 1 / (1 + MARGIN)
+  return figure.kind === 'equivalent' && pastMargin ? 'contradicted' : outcome
+}
+
+function ofValue(claim: Claim, { study, workload }: Replication, alpha: number): Replicated {
+  const values = study.observations.flatMap((own) =>
+    own.workload === workload && own.metric === claim.metric && own.arm === claim.arm && (own.value ?? 0) > 0
+      ? [own.value ?? 0]
+      : [],
+  )
+  const estimate = meanEstimate(values.map(Math.log))
+  const value = values.length > 0 ? Math.exp(estimate.center) : null
+  const interval = values.length >= MIN_BLOCKS ? ratioInterval(estimate, alpha) : null
+  const base = { blocks: values.length, value, interval, pairSd: null, caveats: warningsOf(study.analysis.findings) }
+  const expected = predictionInterval(values, alpha)
+  if (!interval || !expected || value === null)
+    return { ...base, reasons: [tooLittle(`has ${values.length} usable values`)] }
+  const { figure } = claim
+  if (!('low' in figure)) return { ...base, reasons: [reasonOf(claim, 'unresolved', values.length, value, interval)] }
+  const [low, high] = claimedSpan(figure)
+  const nearest = Math.min(Math.max(value, figure.low.value), figure.high.value)
+  const close = verdictOf([interval[0] / nearest, interval[1] / nearest], MARGIN, 'higher') === 'equivalent'
+  const outcome = high < expected[0] || low > expected[1] ? 'contradicted' : close ? 'confirmed' : 'unresolved'
+  return { ...base, reasons: [reasonOf(claim, outcome, values.length, value, interval)] }
+}
+
+function reasonOf(claim: Claim, outcome: Outcome, blocks: number, value: number, interval: Interval | null): Reason {
+  const span = interval ? ` (${intervalText(claim, interval)})` : ''
+  const found = `A controlled run of ${blocks} blocks gave ${figureText(claim, value)}${span}`
+  return { code: outcome, message: `${found}, ${SENTENCES[outcome]} claim of ${claimedText(claim)}.` }
+}
+
+function tooLittle(fault: string): Reason {
+  const message = `The replication ${fault}: a ruling needs ${MIN_BLOCKS} interleaved blocks or more, with their noise.`
+  return { code: 'unresolved', message }
+}
+
+function warningsOf(findings: Study['analysis']['findings']): string[] {
+  return [...new Set(findings.filter(({ severity }) => severity !== 'note').map(({ message }) => message))]
+}

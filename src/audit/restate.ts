@@ -1,0 +1,59 @@
+import type { Claim, Reason, ReasonCode } from '../model/claim.js'
+import { directionOf, wordingOf } from '../model/metric.js'
+import { MARGIN, verdictOf } from '../stats/verdict.js'
+import { evidenceByArm, hasMixedBases, indicationOf, sampleOf } from './evidence.js'
+import type { Replicated } from './replication.js'
+import { limitOf } from './rules/impossible.js'
+import { findingText, intervalText, valueText } from './wording.js'
+
+/** The most that the best evidence at hand allows one to say. */
+export function restate(claim: Claim, reasons: Reason[], replicated?: Replicated): string {
+  const has = (code: ReasonCode): boolean => reasons.some((reason) => reason.code === code)
+  const { label } = wordingOf(claim.metric)
+  const subject = `${label} for ${claim.arm}${claim.baseline ? ` against ${claim.baseline}` : ''}`
+  if (replicated?.interval && replicated.value !== null) return fromReplication(claim, replicated)
+  const limit = limitOf(claim)
+  if (has('impossible') && limit) {
+    return `On this hardware, ${label} is at ${limit.side} ${valueText(claim, limit.value)}. The real figure is not known.`
+  }
+  if (has('derived')) return `The figure given is an estimate: ${subject} was not measured.`
+  if (has('invalid-evidence')) return `There is no valid measurement yet of ${subject}.`
+  if (has('depends-on-retracted')) return `Without the retracted claim, nothing shows ${subject}.`
+  if (hasMixedBases(claim)) return `The two figures cover different things, so ${subject} is not known.`
+  return fromEvidence(claim, has) ?? `No measurement at hand shows ${subject}.`
+}
+
+function fromReplication(claim: Claim, { blocks, value, interval }: Replicated): string {
+  if (!interval || value === null) return ''
+  const found = `In a controlled run of ${blocks} blocks, ${findingText(claim, value)} (${intervalText(claim, interval)})`
+  if (!claim.baseline) return `${found}.`
+  const reading = {
+    better: `${claim.arm} comes out ahead`,
+    worse: `${claim.baseline} comes out ahead`,
+    equivalent: `the two are within ${MARGIN * 100}% of each other`,
+    inconclusive: 'neither a difference nor a tie is shown',
+  }[verdictOf(interval, MARGIN, directionOf(claim.metric))]
+  return `${found}: ${reading}.`
+}
+
+function fromEvidence(claim: Claim, has: (code: ReasonCode) => boolean): string | undefined {
+  const indication = indicationOf(claim)
+  if (!indication) return undefined
+  const { estimate, interval, assumption } = indication
+  const runs = evidenceByArm(claim).map(([, evidence]) => sampleOf(evidence)?.n ?? 0)
+  const counted = runs.every((count) => count === 1)
+    ? `a single figure${claim.baseline ? ' for each arm' : ''}`
+    : `${runs.join(' against ')} runs`
+  const conditions = [
+    claim.order === 'sequential' && 'made one after the other',
+    has('different-model') && 'on models that may differ',
+    has('different-estimator') && 'worked out in different ways',
+    has('clock-gap') && 'at different clocks',
+  ].filter(Boolean)
+  const found = `Going by ${[counted, ...conditions].join(', ')}, ${findingText(claim, Math.exp(estimate.center))}`
+  if (!interval) return `${found}. It has no interval, and a repeat may well differ.`
+  const open = has('within-noise')
+    ? 'That shows neither a difference nor a tie.'
+    : 'A controlled run has yet to confirm it.'
+  return `${found} (indicative interval ${intervalText(claim, interval)}, assuming ${assumption}). ${open}`
+}

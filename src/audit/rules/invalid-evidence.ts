@@ -1,0 +1,30 @@
+import type { Claim, Evidence, Reason } from '../../model/claim.js'
+import { evidenceByArm } from '../evidence.js'
+
+/** Tokenizers and templates differ by a little; a cut prompt differs by a lot. */
+const SERVED_AT_LEAST = 0.98
+
+/** A cache hit skips the prefill, and leaves these figures as they were. */
+const UNTOUCHED_BY_CACHE = /^(decode_tps|rested_tps|steady_tps|gap_p\d+_ms|load_ms|recall)$/
+
+export function invalidEvidence(claim: Claim): Reason[] {
+  return evidenceByArm(claim).flatMap(([arm, evidence]) =>
+    (evidence ? faultsOf(evidence, claim.metric) : []).map((fault) => ({
+      code: 'invalid-evidence' as const,
+      message: `The run of ${arm} ${fault}`,
+    })),
+  )
+}
+
+function faultsOf({ fans, cacheHit, promptTokens, findings }: Evidence, metric: string): string[] {
+  const cut = promptTokens && promptTokens.served < promptTokens.built * SERVED_AT_LEAST - 1
+  const inFile = findings.filter(({ code, severity }) =>
+    code === 'cache-hit' ? !UNTOUCHED_BY_CACHE.test(metric) : severity === 'invalid',
+  )
+  return [
+    fans === 'idle' && 'was made with idle fans, so it measured the cooling as much as the arm.',
+    cacheHit && 'hit the prompt cache, so it did not do the work claimed.',
+    cut && `served ${promptTokens.served} of the ${promptTokens.built} prompt tokens built: the prompt was truncated.`,
+    ...inFile.map(({ message }) => `is faulted by its own file. ${message}`),
+  ].filter((fault) => typeof fault === 'string')
+}

@@ -1,0 +1,61 @@
+import type { Claim, Evidence, Reason } from '../../model/claim.js'
+import { directionOf } from '../../model/metric.js'
+import { boundsOverElasticity } from '../../stats/clock.js'
+import { ALPHA } from '../../stats/estimate.js'
+import { evidenceByArm, hasMixedBases, indicationOf } from '../evidence.js'
+import { intervalText } from '../wording.js'
+
+/** Twice the error of a run's mean clock. */
+const CLOCK_TOLERANCE = Math.log(1.02)
+
+/** Words in a model's name that give its packaging, not its identity. */
+const PACKAGING =
+  /\b(gguf|mlx|safetensors|latest|awq|gptq|dwq|ud|i?q\d(_[0-9a-z]{1,3})*|\d+-?bits?|b?fp?(8|16|32)|mxfp\d)\b/g
+
+/** Ways in which the two arms were not measured alike. */
+export function unlikeArms(claim: Claim): Reason[] {
+  const [arm, baseline] = evidenceByArm(claim).map(([, evidence]) => evidence)
+  if (!arm || !baseline) return []
+  return [models, estimators, clocks].flatMap((rule) => rule(claim, arm, baseline))
+}
+
+function models(claim: Claim, arm: Evidence, baseline: Evidence): Reason[] {
+  const reasons = [arm, baseline].map(({ findings }) => findings.some(({ code }) => code === 'reasoning-text'))
+  const messages = [
+    arm.model &&
+      baseline.model &&
+      identityOf(arm.model) !== identityOf(baseline.model) &&
+      `The arms ran models of different names: ${arm.model} and ${baseline.model}.`,
+    reasons[0] !== reasons[1] && `Only the replies of ${reasons[0] ? claim.arm : claim.baseline} hold reasoning text.`,
+  ].filter(Boolean)
+  return messages.length > 0 ? [{ code: 'different-model', message: messages.join(' ') }] : []
+}
+
+function identityOf(model: string): string {
+  const name = model.toLowerCase().split(/[/\\]/).at(-1) ?? ''
+  return name.replace(PACKAGING, '').replace(/[^a-z0-9]/g, '')
+}
+
+function estimators(claim: Claim, arm: Evidence, baseline: Evidence): Reason[] {
+  const messages = [
+    arm.estimator &&
+      baseline.estimator &&
+      arm.estimator !== baseline.estimator &&
+      `The two figures were worked out in different ways: ${arm.estimator} and ${baseline.estimator}.`,
+    hasMixedBases(claim) &&
+      `The two figures cover different things, ${arm.basis} and ${baseline.basis}, and have no ratio.`,
+  ].filter(Boolean)
+  return messages.length > 0 ? [{ code: 'different-estimator', message: messages.join(' ') }] : []
+}
+
+function clocks(claim: Claim, arm: Evidence, baseline: Evidence): Reason[] {
+  if (!arm.clockMhz || !baseline.clockMhz) return []
+  const gap = Math.log(arm.clockMhz / baseline.clockMhz)
+  if (Math.abs(gap) <= CLOCK_TOLERANCE) return []
+  const seen = `The arms ran at different clocks: ${arm.clockMhz} and ${baseline.clockMhz} MHz.`
+  const estimate = /_(tps|ms|s)$/.test(claim.metric) ? indicationOf(claim)?.estimate : undefined
+  const shift = directionOf(claim.metric) === 'higher' ? gap : -gap
+  const bounds = estimate && boundsOverElasticity(estimate, { ...estimate, center: estimate.center - shift }, ALPHA)
+  const what = bounds ? ` At equal clock the ratio could be anywhere from ${intervalText(claim, bounds)}.` : ''
+  return [{ code: 'clock-gap', message: seen + what }]
+}

@@ -1,0 +1,42 @@
+import type { Interval } from '../model/analysis.js'
+import type { Claim } from '../model/claim.js'
+import { wordingOf } from '../model/metric.js'
+
+const THREE_DIGITS = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 })
+
+export function digits(value: number): string {
+  return THREE_DIGITS.format(value)
+}
+
+/** A figure on the claim's own scale: a ratio, or a value with its unit. */
+export function figureText(claim: Claim, value: number): string {
+  return claim.baseline ? `${ratioDigits(value)}x` : valueText(claim, value)
+}
+
+export function valueText({ metric }: Claim, value: number): string {
+  return `${digits(value)} ${wordingOf(metric).unit}`.trim()
+}
+
+export function intervalText(claim: Claim, interval: Interval): string {
+  return interval.map(claim.baseline ? ratioDigits : digits).join(' to ')
+}
+
+export function claimedText(claim: Claim): string {
+  const { figure, baseline, metric } = claim
+  if (figure.kind === 'equivalent') return 'a tie'
+  if (figure.kind === 'unstated') return 'no figure'
+  const span = [...new Set([figure.low.value, figure.high.value])].map(digits).join(' to ')
+  return baseline ? `${span}x` : `${span} ${wordingOf(metric).unit}`.trim()
+}
+
+/** "decode for mlx was 1.42x that of llama", or "decode for mlx was 230 tok/s". */
+export function findingText(claim: Claim, value: number): string {
+  const { metric, arm, baseline } = claim
+  return `${wordingOf(metric).label} for ${arm} was ${figureText(claim, value)}${baseline ? ` that of ${baseline}` : ''}`
+}
+
+/** A ratio near 1 keeps enough digits to show its side. */
+function ratioDigits(ratio: number): string {
+  if (ratio < 0.1 || ratio >= 10) return digits(ratio)
+  return ratio.toFixed(Math.abs(ratio - 1) < 0.005 && ratio !== 1 ? 3 : 2)
+}

@@ -1,0 +1,97 @@
+import type { Observation } from '../model/analysis.js'
+import { TareError } from '../model/error.js'
+import { METRICS } from '../model/metric.js'
+import { clockFor, LOAD } from '../model/metric-scope.js'
+import { quoted, suggestion } from '../model/text.js'
+import { type NumberReader, numberReader } from './cells.js'
+import { grouped } from './importer.js'
+import { cellOf, checkWidth, type Row, readTable, refuseRow, type Table } from './table.js'
+
+const REQUIRED = ['block', 'arm', 'metric', 'value']
+const STATUSES = ['valid', 'invalid', 'failed', 'gate-refused', 'interrupted']
+export const DEFAULT_WORKLOAD = 'default'
+
+/** Reads one value a row (`block, arm, metric, value`), or one trial a row as `tare export` writes it. */
+export function parseTrialsCsv(text: string, file: string): Observation[] {
+  const table = readTable(text, file, (columns) => isLong(columns) || isExport(columns)) ?? refuseHeader(text, file)
+  const number = numberReader(table)
+  const observations = table.rows.flatMap((row) => observationsOf(table, row, number))
+  // An export has a column for every metric, also for those that a workload cannot measure.
+  const groupOf = ({ workload, metric }: Observation): string => JSON.stringify([workload, metric])
+  const measured = new Set(observations.filter(({ value }) => value !== null).map(groupOf))
+  if (measured.size === 0) throw new TareError('input', `${file} holds no valid trial with a value. Check the file.`)
+  if (table.rows.every((row) => isLong(row.columns))) return observations
+  return oneLoadPerVisit(observations.filter((observation) => measured.has(groupOf(observation))))
+}
+
+/** Every trial of a visit repeats its load time, which counts once. */
+function oneLoadPerVisit(observations: Observation[]): Observation[] {
+  const loads = observations.filter(({ metric }) => metric === LOAD.metric)
+  const visits = grouped(loads, ({ block, arm }) => `${block} ${arm}`)
+  return [
+    ...observations.filter(({ metric }) => metric !== LOAD.metric),
+    ...visits.flatMap((visit) => visit.find(({ value }) => value !== null) ?? visit.slice(0, 1)),
+  ]
+}
+
+function observationsOf(table: Table, row: Row, number: NumberReader): Observation[] {
+  const long = isLong(row.columns)
+  checkWidth(table, row, long ? Math.max(...REQUIRED.map((name) => row.columns.indexOf(name))) + 1 : row.columns.length)
+  const status = row.columns.includes('status') ? cellOf(row, 'status').toLowerCase() : 'valid'
+  if (!STATUSES.includes(status)) {
+    refuseRow(table, row, `status cannot be ${quoted(status)}. ${suggestion(status, STATUSES)}`)
+  }
+  if (status === 'interrupted') return []
+  const block = number(row, 'block')
+  if (block === null || !Number.isSafeInteger(block))
+    refuseRow(table, row, 'block must be a whole number on every row.')
+  const arm = nameIn(table, row, 'arm')
+  const workload = nameIn(table, row, 'workload', DEFAULT_WORKLOAD)
+  const columns = long ? ['value'] : row.columns.filter((name) => Object.hasOwn(METRICS, name))
+  return columns.map((column) => {
+    const value = status === 'valid' ? number(row, column) : null
+    if (column === LOAD.metric) return { block, arm, ...LOAD, value }
+    return {
+      block,
+      arm,
+      workload,
+      metric: long ? metricName(nameIn(table, row, 'metric')) : column,
+      value,
+      clockMhz: clockFor(column, (name) => number(row, name)),
+      gemmGflops: number(row, 'gemm_gflops') ?? undefined,
+      basis: unguarded(cellOf(row, long ? 'basis' : `${column}_basis`)) || undefined,
+    }
+  })
+}
+
+function nameIn(table: Table, row: Row, column: string, fallback?: string): string {
+  const name = unguarded(cellOf(row, column)).normalize('NFC') || fallback
+  return name ?? refuseRow(table, row, `${column} is empty. Fill it in on every row.`)
+}
+
+/** An export puts an apostrophe before text that a spreadsheet would run as a formula. */
+function unguarded(cell: string): string {
+  return cell.replace(/^'(?=\s*[=+\-@＝＋－＠]|[\t\r\n])/, '')
+}
+
+function metricName(name: string): string {
+  return Object.hasOwn(METRICS, name.toLowerCase()) ? name.toLowerCase() : name
+}
+
+function isLong(columns: string[]): boolean {
+  return REQUIRED.every((name) => columns.includes(name))
+}
+
+function isExport(columns: string[]): boolean {
+  const hasFigures = columns.some((name) => Object.hasOwn(METRICS, name))
+  return hasFigures && ['block', 'arm', 'status'].every((name) => columns.includes(name))
+}
+
+function refuseHeader(text: string, file: string): never {
+  const lacking = (columns: string[]): string[] => REQUIRED.filter((name) => !columns.includes(name))
+  const columns = readTable(text, file, (names) => lacking(names).length <= 2)?.rows[0]?.columns
+  const problem = columns ? `has no column ${lacking(columns).join(' or ')}` : 'is not a trials CSV'
+  const advice = columns ? '' : " For another tool's results, use `tare import`."
+  const expected = `It needs a header with ${REQUIRED.join(', ')}, or must be a CSV from \`tare export\`.`
+  throw new TareError('input', `${file} ${problem}. ${expected}${advice}`)
+}

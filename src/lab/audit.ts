@@ -1,0 +1,74 @@
+import { basename, dirname, extname, join, resolve } from 'node:path'
+import { auditClaims } from '../audit/audit.js'
+import { parseClaims } from '../audit/claims-file.js'
+import type { Audit, RuledClaim } from '../model/claim.js'
+import { TareError } from '../model/error.js'
+import { slugOf } from '../model/slug.js'
+import { decodeText } from '../model/text.js'
+import { MARGIN } from '../stats/verdict.js'
+import { addRulings } from '../store/ledger.js'
+import { readBytes, readTextIfPresent, writeNewFile, writeOutput } from '../system/text-file.js'
+import { movedTo, readSources, sha256 } from './claim-sources.js'
+import { ledgerFile } from './history.js'
+
+export type AuditOptions = {
+  /** Where to write the notice: an `.html` or a `.md` file. */
+  out?: string
+  /** A folder for the protocols that would settle the open claims. */
+  protocols?: string
+  /** A run or trials CSV that replicates every claim that it covers and that names no replication of its own. */
+  replication?: string
+  /** By default `ledger.duckdb` in `TARE_HOME`. */
+  ledger?: string
+}
+
+/** Rules on each claim of a claims file, and adds the rulings to the ledger. */
+export async function audit(path: string, options: AuditOptions = {}): Promise<Audit & { notice: string | null }> {
+  const { out, protocols } = options
+  if (out !== undefined && !/^\.(html?|md|markdown)$/i.test(extname(out))) {
+    throw new TareError('input', `The notice is HTML or Markdown. End its name in .html or .md, not ${out}.`)
+  }
+  const bytes = await readBytes(path, 'the claims file')
+  const file = parseClaims(decodeText(bytes, path), path)
+  const baseDir = resolve(dirname(path))
+  const sourced = await readSources(file, baseDir, options.replication)
+  const claims = auditClaims(
+    sourced.map(({ claim }) => claim),
+    new Map(sourced.flatMap(({ claim, replication }) => (replication ? [[claim.id, replication] as const] : []))),
+    movedTo(file, baseDir, resolve(protocols ?? baseDir)),
+  )
+  const date = new Date().toISOString()
+  const result: Audit = { format: 1, title: file.title ?? `Audit of ${basename(path)}`, date, margin: MARGIN, claims }
+  if (protocols !== undefined) for (const claim of claims) await saveProtocol(claim, protocols)
+  if (out !== undefined) await writeOutput(out, await noticeOf(result, out))
+  await addRulings(
+    ledgerFile(options.ledger),
+    claims.map(({ id, statement, ruling, reasons, restatement }, index) => ({
+      ...{ date, claimId: id, statement, ruling, reasons, restatement },
+      claimsFile: basename(path),
+      claimsSha256: sha256(bytes),
+      evidence: sourced[index]?.digests ?? [],
+    })),
+  )
+  return { ...result, notice: out ?? null }
+}
+
+/** A protocol that the user may have edited or signed is never replaced: a different one gets the next name. */
+async function saveProtocol({ id, settle }: RuledClaim, folder: string): Promise<void> {
+  for (let copy = 1; settle && !settle.file; copy++) {
+    const file = join(folder, `settle-${slugOf(id)}${copy > 1 ? `-${copy}` : ''}.yaml`)
+    const existing = await readTextIfPresent(file, 'the protocol')
+    if (existing === null) await writeNewFile(file, settle.protocol)
+    if (existing === null || existing === settle.protocol) settle.file = file
+  }
+}
+
+async function noticeOf(result: Audit, out: string): Promise<string> {
+  const { privacyOf } = await import('./privacy.js')
+  const scrub = (await import('../report/privacy.js')).scrubber(privacyOf(null))
+  const clean: Audit = JSON.parse(JSON.stringify(result), (_, value) =>
+    typeof value === 'string' ? scrub(value) : value,
+  )
+  if (/^\.m/i.test(extname(out))) return (await import('../report/notice/markdown.js')).noticeMarkdown(clean)
+  return (await import('../report/notice/html.js')).noticeHtml(clean)
+}

@@ -1,0 +1,122 @@
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { isAbsolute, relative, resolve } from 'node:path'
+import type { Claims } from '../audit/claims-file.js'
+import { withResult } from '../audit/evidence.js'
+import type { Replication } from '../audit/replication.js'
+import type { Definitions } from '../audit/settle.js'
+import { DEFAULT_WORKLOAD } from '../importers/trials-csv.js'
+import type { Study } from '../model/analysis.js'
+import type { Claim } from '../model/claim.js'
+import { TareError } from '../model/error.js'
+import { recordHead } from '../store/read.js'
+import { readBytes } from '../system/text-file.js'
+import { loadStudy } from './analyze.js'
+import { importResults } from './import.js'
+import { isRun, runFolder } from './open-run.js'
+import { publishable } from './privacy.js'
+import { assertWhole } from './verify.js'
+
+/** A claim with the files that it names read in, and the digest of each. */
+export type Sourced = { claim: Claim; replication?: Replication; digests: { name: string; sha256: string }[] }
+
+/** `fallback` is a replication for every claim that names none and that it covers. */
+export async function readSources({ claims, locate }: Claims, baseDir: string, fallback?: string): Promise<Sourced[]> {
+  const digestOf = once(digestAt)
+  const studyOf = once(studyAt)
+  const resultsOf = once(async (path: string) => (await importResults([path])).results)
+  const sourced: Sourced[] = []
+  for (const [index, written] of claims.entries()) {
+    const claim = { ...written, evidence: new Map(written.evidence) }
+    const digests: Sourced['digests'] = []
+    for (const [arm, evidence] of written.evidence) {
+      if (!evidence.file) continue
+      const [path, where] = [resolve(baseDir, evidence.file), locate(index, 'evidence', arm, 'file')]
+      claim.evidence.set(arm, withResult(claim, evidence, await resultsOf(path).catch(at(where)), where))
+      digests.push({ name: evidence.file, sha256: await digestOf(path) })
+    }
+    const path = claim.replication ? resolve(baseDir, claim.replication) : fallback
+    const where = locate(index, 'replication')
+    const found = path && findIn(claim, await studyOf(path).catch(at(claim.replication ? where : '--replication')))
+    if (typeof found === 'string' && found !== '' && claim.replication)
+      throw new TareError('input', `${where}: ${found}`)
+    if (path && typeof found === 'object') {
+      digests.push({ name: claim.replication ?? path, sha256: await digestOf(path) })
+      sourced.push({ claim, digests, replication: { ...found, study: await studyOf(path, claim.baseline) } })
+    } else sourced.push({ claim, digests })
+  }
+  if (fallback && !sourced.some(({ claim, replication }) => replication && !claim.replication)) {
+    throw new TareError('input', `${fallback} covers none of these claims. Their arms, workload and metric must match.`)
+  }
+  return sourced
+}
+
+/** The workload of the study that the claim is about, or what keeps the study from repeating the claim. */
+function findIn(claim: Claim, study: Study): Replication | string {
+  const held = (key: 'arm' | 'workload' | 'metric'): string[] => [...new Set(study.observations.map((own) => own[key]))]
+  const lacks = (what: string, list: string[]): string => `The replication has no ${what}. It has: ${list.join(', ')}.`
+  const missingArm = [claim.arm, claim.baseline].find((arm) => arm !== undefined && !held('arm').includes(arm))
+  if (missingArm) return lacks(`arm ${missingArm}`, held('arm'))
+  if (!held('metric').includes(claim.metric)) return lacks(`metric ${claim.metric}`, held('metric'))
+  const workloads = [
+    ...new Set(study.observations.filter((own) => own.metric === claim.metric).map((own) => own.workload)),
+  ]
+  const [only] = workloads.length === 1 ? workloads : []
+  const workload = claim.workload === undefined || only === DEFAULT_WORKLOAD ? only : claim.workload
+  if (workload === undefined)
+    return `The replication has several workloads. Set \`workload\` to one of: ${workloads.join(', ')}.`
+  return workloads.includes(workload) ? { study, workload } : lacks(`workload ${workload}`, workloads)
+}
+
+async function studyAt(path: string, baseline?: string): Promise<Study> {
+  if (isRun(path)) await assertWhole(runFolder(path))
+  return publishable(await loadStudy(path, { baseline }))
+}
+
+async function digestAt(path: string): Promise<string> {
+  return isRun(path) ? recordHead(runFolder(path)) : sha256(await readBytes(path, 'the evidence'))
+}
+
+export function sha256(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex')
+}
+
+/** The same arms and workloads for a file in another folder: paths that lead to something are made to lead there still. */
+export function movedTo({ arms, workloads }: Definitions, from: string, to: string): Definitions {
+  const moved = (path: string): string => {
+    if (isAbsolute(path) || !existsSync(resolve(from, path))) return path
+    return `./${relative(to, resolve(from, path))}`.replace(/^\.\/(?=\.\.\/)/, '')
+  }
+  const movedWords = (words?: string[]): string[] | undefined =>
+    words?.map((word) => (/[./]/.test(word) ? moved(word) : word))
+  const each = <T>(entries: Map<string, T> | undefined, move: (entry: T) => Partial<T>): Map<string, T> | undefined =>
+    entries && new Map([...entries].map(([name, entry]) => [name, { ...entry, ...move(entry) }]))
+  return {
+    arms: each(arms, ({ model, args, command }) => ({
+      model: model && moved(model),
+      args: movedWords(args),
+      command: movedWords(command),
+    })),
+    workloads: each(workloads, ({ prompt_file, scenario }) => ({
+      prompt_file: prompt_file && moved(prompt_file),
+      scenario: scenario && moved(scenario),
+    })),
+  }
+}
+
+function once<Args extends (string | undefined)[], T>(
+  work: (...args: Args) => Promise<T>,
+): (...args: Args) => Promise<T> {
+  const done = new Map<string, Promise<T>>()
+  return (...args) => {
+    const result = done.get(JSON.stringify(args)) ?? work(...args)
+    done.set(JSON.stringify(args), result)
+    return result
+  }
+}
+
+function at(where: string): (error: unknown) => never {
+  return (error) => {
+    throw error instanceof TareError ? new TareError(error.kind, `${where}: ${error.message}`) : error
+  }
+}

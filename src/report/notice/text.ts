@@ -1,0 +1,32 @@
+import type { Audit, RuledClaim } from '../../model/claim.js'
+import { wrapped } from '../columns.js'
+import { terminalText } from '../escape.js'
+import { RULINGS, settleText, tallyText, withdrawalText } from './wording.js'
+
+const WIDTH = 96
+
+export function noticeText(audit: Audit): string {
+  const open = audit.claims.some(({ ruling }) => ruling === 'unsupported')
+  const unsaved = audit.claims.some(({ settle }) => settle && !settle.file)
+  const closing = [
+    ...(open ? wrapped(`Unsupported: ${RULINGS.unsupported.meaning}`, WIDTH) : []),
+    ...(unsaved ? ['Add --protocols DIR to save the protocols that would settle the open claims.'] : []),
+  ]
+  return [tallyText(audit), ...audit.claims.map(claimText), closing.join('\n')].filter(Boolean).join('\n\n')
+}
+
+function claimText(claim: RuledClaim): string {
+  const { id, statement, ruling, reasons, restatement, caveats, settle } = claim
+  const lines = [
+    `"${statement}" ${withdrawalText(claim) ?? ''}`,
+    ...reasons.map(({ code, message }) => `${code}: ${message}`),
+    ...caveats.map((text) => `limit: ${text}`),
+    `Say instead: ${restatement}`.replace(/^Say instead/, ruling === 'upheld' ? 'Found' : '$&'),
+    ...(settle?.file ? [`${settleText(settle)}, in ${settle.file}`] : []),
+    ...(settle?.file && settle.toFill.length > 0 ? [`Fill in first: ${settle.toFill.join('; ')}.`] : []),
+  ]
+  const body = lines.flatMap((line) =>
+    wrapped(terminalText(line), WIDTH).map((part, row) => `${row ? '    ' : '  '}${part}`),
+  )
+  return [`${ruling.toUpperCase()}  ${terminalText(id)}`, ...body].join('\n')
+}

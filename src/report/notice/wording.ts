@@ -1,0 +1,60 @@
+import type { Audit, Mark, RuledClaim, Ruling } from '../../model/claim.js'
+import { wordingOf } from '../../model/metric.js'
+import { counted, significant, withInterval } from '../digits.js'
+
+export const RULINGS: Record<Ruling, { label: string; meaning: string }> = {
+  retract: { label: 'Retract', meaning: 'The evidence, or a physical limit, speaks against the claim as worded.' },
+  restate: { label: 'Restate', meaning: 'A controlled run has the same winner, but does not pin down the figure.' },
+  unsupported: {
+    label: 'Unsupported',
+    meaning: 'The evidence is not enough to tell. The claim may well be true; it has not been shown yet.',
+  },
+  upheld: { label: 'Upheld', meaning: 'A controlled run confirms the claim.' },
+}
+
+export const SCOPE =
+  'Each ruling is about one statement and the evidence given with it. None is about the people who made it.'
+
+const MARK_LABELS: Record<Mark['kind'], string> = {
+  claimed: 'Claimed',
+  evidence: 'Its evidence',
+  replication: 'Controlled run',
+  limit: 'Physical limit',
+}
+
+/** The rulings that were made, with how often. */
+export function tally({ claims }: Audit): { ruling: Ruling; count: number }[] {
+  return (Object.keys(RULINGS) as Ruling[])
+    .map((ruling) => ({ ruling, count: claims.filter((claim) => claim.ruling === ruling).length }))
+    .filter(({ count }) => count > 0)
+}
+
+export function tallyText(audit: Audit): string {
+  const words = { retract: 'to retract', restate: 'to restate', unsupported: 'unsupported', upheld: 'upheld' }
+  const parts = tally(audit).map(({ ruling, count }) => `${count} ${words[ruling]}`)
+  return `${counted(audit.claims.length, 'claim')}: ${parts.join(', ')}.`
+}
+
+export function markLabel(mark: Mark): string {
+  return MARK_LABELS[mark.kind]
+}
+
+export function markText({ kind, value, interval }: Mark): string {
+  if (value === null && interval) return interval.map((end) => significant(end)).join(' to ')
+  return `${withInterval(value, interval, [1])}${kind === 'evidence' && interval ? ', indicative' : ''}`
+}
+
+/** What the claim's figures measure. */
+export function scaleText({ metric, arm, baseline }: RuledClaim): string {
+  const { label, unit } = wordingOf(metric)
+  return baseline ? `${label}, ${arm} / ${baseline}` : [label, unit].filter(Boolean).join(', ')
+}
+
+export function withdrawalText({ withdrawn, replacedBy }: RuledClaim): string | null {
+  const parts = [withdrawn && `Withdrawn by its author (${withdrawn}).`, replacedBy && `Replaced by ${replacedBy}.`]
+  return parts.filter(Boolean).join(' ') || null
+}
+
+export function settleText({ blocks }: NonNullable<RuledClaim['settle']>): string {
+  return `A protocol that would settle it: ${blocks} interleaved blocks`
+}

@@ -4,6 +4,7 @@ import { checkSignature } from '../protocol/signature.js'
 import { allowedSignersFile, signBytes } from '../system/keys.js'
 import { writeOutput } from '../system/text-file.js'
 import { loadProtocol } from './protocol-file.js'
+import { sourcesOf } from './sources.js'
 
 export type Signing = {
   file: string
@@ -18,7 +19,8 @@ export type Signing = {
 
 /** Checks a protocol and writes `PATH.sig`. `key` is an SSH key; without it, the user's tare key signs. */
 export async function sign(path: string, options: { key?: string } = {}): Promise<Signing> {
-  const { bytes, signature: earlier } = await loadProtocol(path)
+  const { bytes, protocol, materials, signature: earlier } = await loadProtocol(path)
+  sourcesOf(protocol, materials)
   const signature = await signBytes(bytes, { key: options.key })
   const check = checkSignature(bytes, signature, PROTOCOL_NAMESPACE)
   if (!check.valid) throw new TareError('input', `Cannot sign ${path} with that key. ${check.reason}`)

@@ -14,5 +14,7 @@ export type ImportedResult = {
   values: number[] | null
   /** How the tool arrives at the figure, such as `server-mean`. */
   estimator: string | null
+  /** What a memory figure covers. */
+  basis?: string
   findings: Finding[]
 }

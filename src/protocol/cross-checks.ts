@@ -1,5 +1,6 @@
 import { METRICS } from '../model/metric.js'
-import type { WorkloadKind, WorkloadPoint } from '../model/protocol.js'
+import { ONLY_IN } from '../model/metric-scope.js'
+import type { WorkloadPoint } from '../model/protocol.js'
 import { quoted, suggestion } from '../model/text.js'
 import { workloadProblems } from './points.js'
 import type { Problem } from './problems.js'
@@ -9,11 +10,6 @@ import type { Path } from './yaml-value.js'
 
 const MAX_TRIALS = 100_000
 const MAX_POINTS = 256
-const MEASURED_BY = new Map<string, WorkloadKind>([
-  ['recall', 'needle'],
-  ['rested_tps', 'sustained'],
-  ['steady_tps', 'sustained'],
-])
 
 /** The faults that no single key shows. */
 export function crossCheck(file: ProtocolFile, points: WorkloadPoint[]): Problem[] {
@@ -93,7 +89,7 @@ function metricProblems({ design }: ProtocolFile, points: WorkloadPoint[]): Prob
   return [
     ...design.metrics.flatMap((name, index) => {
       const path = ['design', 'metrics', index]
-      const kind = MEASURED_BY.get(name)
+      const kind = ONLY_IN.get(name)
       const measured = kind === undefined || points.some((point) => point.kind === kind)
       return [...known(name, path), ...when(!measured, path, `${name} needs a workload of kind ${kind}.`)]
     }),

@@ -6,12 +6,14 @@ type Key = Exclude<keyof WorkloadEntry, 'kind'>
 type Kind = { keys: Key[]; required?: Key; defaults: Partial<WorkloadEntry> }
 
 const LENGTHS: Key[] = ['prompt_tokens', 'output_tokens']
-const USUAL_LENGTHS = { prompt_tokens: 512, output_tokens: 256 }
 const KINDS: Record<WorkloadKind, Kind> = {
-  completion: { keys: [...LENGTHS, 'prompt_file'], defaults: USUAL_LENGTHS },
+  completion: { keys: [...LENGTHS, 'prompt_file'], defaults: { prompt_tokens: 512, output_tokens: 256 } },
   chat: { keys: ['scenario', 'turns', 'output_tokens'], required: 'scenario', defaults: {} },
   needle: { keys: [...LENGTHS, 'needles'], required: 'prompt_tokens', defaults: { output_tokens: 256, needles: 5 } },
-  sustained: { keys: [...LENGTHS, 'prompt_file', 'duration_s'], defaults: { ...USUAL_LENGTHS, duration_s: 300 } },
+  sustained: {
+    keys: [...LENGTHS, 'prompt_file', 'duration_s'],
+    defaults: { prompt_tokens: 64, output_tokens: 256, duration_s: 300 },
+  },
 }
 
 /** A workload's points: one, or one for each length of a sweep. */

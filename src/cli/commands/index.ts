@@ -5,17 +5,23 @@ import { claimsCommand } from './claims.js'
 import { compareCommand } from './compare.js'
 import { demoCommand } from './demo.js'
 import { historyCommand } from './history.js'
+import { importCommand } from './import.js'
+import { planCommand } from './plan.js'
 import { resumeCommand } from './resume.js'
 import { runCommand } from './run.js'
+import { signCommand } from './sign.js'
 import { statusCommand } from './status.js'
 
 /** In the order of `tare --help`. */
 export const COMMANDS: Command[] = [
   demoCommand,
   compareCommand,
+  planCommand,
+  signCommand,
   runCommand,
   resumeCommand,
   statusCommand,
+  importCommand,
   auditCommand,
   claimsCommand,
   historyCommand,

@@ -1,4 +1,60 @@
 import type { Wording } from './wording.js'
 
 /** Findings about another tool's results. */
-export const IMPORT_FINDINGS = {} satisfies Record<string, Wording>
+export const IMPORT_FINDINGS = {
+  'single-run': {
+    severity: 'warning',
+    meaning: 'The figure comes from one run, so its noise is unknown.',
+    remedy: 'Repeat the measurement, interleaved with whatever it is compared with.',
+  },
+  'summary-only': {
+    severity: 'note',
+    meaning: 'The file gives a mean without the runs behind it, or their number.',
+    remedy: "Save the tool's JSON output, which keeps each run.",
+  },
+  'summary-mismatch': {
+    severity: 'warning',
+    meaning: 'The mean in the file is not the mean of the values in it. tare uses the values.',
+    remedy: 'Get the file as the tool wrote it.',
+  },
+  'mean-of-rates': {
+    severity: 'note',
+    meaning: 'The figure is a mean of rates, which is higher than all tokens over all time when runs differ.',
+    remedy: 'Compare it only with other means of rates.',
+  },
+  'population-sd': {
+    severity: 'note',
+    meaning: 'The tool gives the population sd. Without the number of runs, the sample sd is unknown.',
+    remedy: "Save the tool's JSON output, which keeps each run.",
+  },
+  'other-definition': {
+    severity: 'note',
+    meaning: "The tool defines this figure differently from tare's metric of the same name.",
+    remedy: 'Compare it only with figures from the same tool.',
+  },
+  'concurrent-load': {
+    severity: 'warning',
+    meaning: 'Several requests could be in flight at once, and tare measures one at a time.',
+    remedy: 'Compare it only with figures taken under the same load.',
+  },
+  'failed-runs': {
+    severity: 'warning',
+    meaning: 'Some requests or commands of the benchmark failed.',
+    remedy: 'Find out why, and measure again.',
+  },
+  'incomplete-file': {
+    severity: 'warning',
+    meaning: 'Part of the file is cut off or damaged, and was left out.',
+    remedy: 'Check whether the benchmark crashed, and get the whole file.',
+  },
+  'reasoning-text': {
+    severity: 'warning',
+    meaning: 'The saved replies hold reasoning text, so this is a reasoning model or mode.',
+    remedy: 'Check that whatever it is compared with ran the same model, with reasoning on.',
+  },
+  'history-reread': {
+    severity: 'warning',
+    meaning: 'In a conversation, the time to first token grows with the whole history: the prompt cache did not work.',
+    remedy: "Fix the engine's prompt cache, or compare it only with engines whose cache is off.",
+  },
+} satisfies Record<string, Wording>

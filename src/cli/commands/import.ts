@@ -1,0 +1,18 @@
+import { defineCommand } from '../command.js'
+
+export const importCommand = defineCommand({
+  usage: 'import <files..>',
+  summary: "Read other tools' results: llama-bench, llama-benchy, mlx_lm.benchmark, vLLM, GuideLLM and more",
+  examples: [
+    ['tare import bench.json', 'Show its figures under the names that tare uses, with their caveats'],
+    ['tare import post.md other.csv --json', 'The same as JSON, for several files'],
+  ],
+  options: (parser) =>
+    parser.positional('files', { type: 'string', array: true, demandOption: true, describe: 'Result files' }),
+  async run({ files }) {
+    const { importResults } = await import('../../lab/import.js')
+    const { renderImported } = await import('../../report/imported.js')
+    const imported = await importResults(files)
+    return { json: imported, text: renderImported(imported.results) }
+  },
+})

@@ -1,0 +1,53 @@
+import { quoted } from '../model/text.js'
+import { type DecimalMark, isMissing, marksIn, readingsOf } from './numbers.js'
+import { cellOf, type Row, refuseRow, type Table } from './table.js'
+
+export type NumberReader = (row: Row, column: string) => number | null
+
+/** Reads a table's numbers. One such as `1,234` goes by the other cells, and is refused where they do not settle it. */
+export function numberReader(table: Table): NumberReader {
+  const marks = new Map<string, DecimalMark | undefined>()
+  return (row, column) => {
+    const text = cellOf(row, column)
+    if (isMissing(text)) return null
+    const readings = readingsOf(text)
+    const [point, comma] = [readings['.'], readings[',']]
+    if (point === undefined || comma === undefined || point === comma) {
+      const advice = 'Write digits alone, or leave the cell empty.'
+      return point ?? comma ?? refuseRow(table, row, `${column} must be a number, not ${quoted(text)}. ${advice}`)
+    }
+    if (!marks.has(column)) marks.set(column, decimalMark(table, column))
+    const mark = marks.get(column)
+    if (mark) return mark === '.' ? point : comma
+    const advice = 'Save the file with decimal points and no thousands separators.'
+    return refuseRow(table, row, `${column} is ${quoted(text)}, which could mean ${point} or ${comma}. ${advice}`)
+  }
+}
+
+/** A cell such as `585.24 ± 116.26`, whatever a change of encoding has made of the sign. */
+export function spreadOf(table: Table, row: Row, column: string): { mean: number; sd: number | null } | null {
+  const text = cellOf(row, column)
+  if (isMissing(text)) return null
+  const parts = /^(\d[\d.,]*)(?:[^\d.,]{1,12}(\d[\d.,]*))?$/.exec(text)?.slice(1) ?? []
+  const [mean, sd] = parts.map((part = '') => readingsOf(part)).map((readings) => readings['.'] ?? readings[','])
+  if (mean !== undefined) return { mean, sd: sd ?? null }
+  return refuseRow(table, row, `${quoted(text)} is not a figure such as 12.34 ± 0.56. Correct it, or remove the row.`)
+}
+
+function decimalMark({ rows, delimiter }: Table, column: string): DecimalMark | undefined {
+  const cells = rows.map((row) => cellOf(row, column))
+  const own = marksIn(cells)
+  if (own.size > 0) return only(own)
+  const [hasPoint, hasComma] = ['.', ','].map((mark) => cells.some((cell) => cell.includes(mark)))
+  if (hasPoint && hasComma) return undefined
+  const elsewhere = only(marksIn(rows.flatMap((row) => row.cells)))
+  if (elsewhere) return elsewhere
+  if (delimiter !== ';') return hasPoint ? '.' : undefined
+  // Semicolons come from places that write 1.234 for a thousand; beside a bare 987, that reading is as likely.
+  if (cells.some((cell) => /^\d{3}$/.test(cell)) && cells.some((cell) => /^\d[.,]\d{3}$/.test(cell))) return undefined
+  return hasPoint ? '.' : ','
+}
+
+function only(marks: Set<DecimalMark>): DecimalMark | undefined {
+  return marks.size === 1 ? [...marks][0] : undefined
+}

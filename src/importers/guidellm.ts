@@ -1,0 +1,87 @@
+import { z } from 'zod'
+import { finding } from '../model/finding.js'
+import { type Importer, type Measured, modelName, sampleSdFrom } from './importer.js'
+import { figure, listsObjectsWith, shaped } from './json.js'
+import { decodeRate, type Figure, failedRequests, withContext } from './serving.js'
+
+const optional = figure.nullish()
+const name = z.string().nullish()
+const DISTRIBUTION = z
+  .object({ successful: z.object({ mean: optional, std_dev: optional, max: optional, count: optional }).nullish() })
+  .nullish()
+  .transform((split) => split?.successful)
+const TOTALS = z.object({ successful: figure, errored: figure }).nullish()
+const STRATEGY = z.object({ type_: z.string(), rate: optional, streams: optional }).nullish()
+const REQUEST = z.object({
+  request_latency: optional,
+  time_to_first_token_ms: optional,
+  inter_token_latency_ms: optional,
+})
+
+/** Newer reports have `config`; older ones have `args` and `worker`. */
+const BENCHMARK = z.object({
+  config: z.object({ strategy: STRATEGY, backend: z.object({ model: name }).nullish() }).nullish(),
+  args: z.object({ strategy: STRATEGY }).nullish(),
+  worker: z.object({ backend_model: name }).nullish(),
+  request_totals: TOTALS,
+  requests: z.object({ successful: z.array(REQUEST).nullish() }).nullish(),
+  metrics: z.object({
+    request_totals: TOTALS,
+    request_concurrency: DISTRIBUTION,
+    request_latency: DISTRIBUTION,
+    time_to_first_token_ms: DISTRIBUTION,
+    inter_token_latency_ms: DISTRIBUTION,
+    output_tokens_per_second: DISTRIBUTION,
+  }),
+})
+type Benchmark = z.infer<typeof BENCHMARK>
+
+export const guidellm: Importer = {
+  tool: 'guidellm',
+  read: ({ file, objects }) =>
+    objects
+      .filter((object) => listsObjectsWith(object.benchmarks, 'run_stats', 'scheduler_state', 'scheduler'))
+      .flatMap((object) => shaped(z.object({ benchmarks: z.array(BENCHMARK) }), object, file).benchmarks)
+      .flatMap(measured),
+}
+
+function measured(benchmark: Benchmark): Measured[] {
+  const { config, args, worker, metrics } = benchmark
+  const totals = metrics.request_totals ?? benchmark.request_totals
+  const succeeded = totals?.successful ?? metrics.request_latency?.count ?? 0
+  if (succeeded === 0) return []
+  const strategy = config?.strategy ?? args?.strategy
+  const level = strategy?.rate ?? strategy?.streams
+  const atOnce = metrics.request_concurrency?.max ?? 1
+  const load = atOnce > 1 ? [finding('concurrent-load', `Up to ${atOnce} requests ran at once.`)] : []
+  return withContext(figuresOf(benchmark, succeeded), {
+    model: modelName(config?.backend?.model ?? worker?.backend_model),
+    workload: strategy ? `${strategy.type_}${level == null ? '' : `@${Number(level.toPrecision(4))}`}` : null,
+    estimator: 'guidellm',
+    findings: [...load, ...failedRequests(totals?.errored ?? 0, succeeded)],
+  })
+}
+
+function figuresOf({ metrics, requests }: Benchmark, n: number): Figure[] {
+  // A report may keep only a sample of its requests, which must not stand in for them all.
+  const valuesOf = (key: keyof z.infer<typeof REQUEST>): number[] | undefined => {
+    const values = (requests?.successful ?? []).flatMap((request) => request[key] || [])
+    return values.length === n ? values : undefined
+  }
+  const perRequest = (key: 'time_to_first_token_ms' | 'request_latency'): Omit<Figure, 'metric'> => {
+    const { mean, std_dev, count } = metrics[key] ?? {}
+    return { mean: mean || null, sd: sampleSdFrom(std_dev, count), n: count, values: valuesOf(key) }
+  }
+  const gapMs = metrics.inter_token_latency_ms?.mean || null
+  // The spreads of the last two are weighted by tokens and by time, so they are not those of repeats.
+  return [
+    { metric: 'ttft_ms', ...perRequest('time_to_first_token_ms') },
+    decodeRate(
+      valuesOf('inter_token_latency_ms')?.map((ms) => 1000 / ms),
+      gapMs,
+    ),
+    { metric: 'time_s', ...perRequest('request_latency') },
+    { metric: 'inter_token_ms', mean: gapMs, n },
+    { metric: 'total_output_tps', mean: metrics.output_tokens_per_second?.mean, n: 1 },
+  ]
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod'
+import { numberReader, spreadOf } from './cells.js'
+import { modelName, type Source } from './importer.js'
+import { figure, listsObjectsWith, shaped } from './json.js'
+import { cellOf, type Row, readTable, type Table } from './table.js'
+
+/** The columns of llama-benchy's CSV, each with its heading in the Markdown table. */
+const HEADINGS = {
+  t_s: 't_s_total',
+  t_s_req: 't_s_req',
+  peak_ts: 'peak_t_s',
+  peak_ts_req: 'peak_t_s_req',
+  ttfr: 'ttfr_ms',
+  est_ppt: 'est_ppt_ms',
+  e2e_ttft: 'e2e_ttft_ms',
+}
+const SPREAD = z.object({ mean: figure.nullable(), std: figure.nullish(), values: z.array(figure).nullish() }).nullish()
+
+export type Column = keyof typeof HEADINGS
+export type Spread = z.infer<typeof SPREAD>
+/** One row of llama-benchy's table, such as `tg32 @ d4096 (c2)`, from any of its three formats. */
+export type BenchyRow = { model: string | null; test: string; figures: Partial<Record<Column, Spread>> }
+
+const BENCHMARK = z.object({
+  concurrency: figure.default(1),
+  context_size: figure.default(0),
+  prompt_size: figure,
+  response_size: figure,
+  is_context_prefill_phase: z.boolean().default(false),
+  pp_throughput: SPREAD,
+  pp_req_throughput: SPREAD,
+  tg_throughput: SPREAD,
+  tg_req_throughput: SPREAD,
+  peak_throughput: SPREAD,
+  peak_req_throughput: SPREAD,
+  ttfr: SPREAD,
+  est_ppt: SPREAD,
+  e2e_ttft: SPREAD,
+})
+const REPORT = z.object({ model: z.string().nullish(), benchmarks: z.array(BENCHMARK) })
+
+export function benchyRows({ file, text, objects }: Source): BenchyRow[] {
+  const reports = objects.filter((object) => listsObjectsWith(object.benchmarks, 'prompt_size'))
+  if (reports.length > 0) return reports.flatMap((report) => fromReport(shaped(REPORT, report, file)))
+  const table = readTable(text, file, (names) => names.includes('t_s_mean') || names.includes('e2e_ttft_ms'))
+  return table ? fromTable(table) : []
+}
+
+function fromReport({ model: path, benchmarks }: z.infer<typeof REPORT>): BenchyRow[] {
+  const model = modelName(path)
+  const showsLoad = benchmarks.some(({ concurrency }) => concurrency > 1)
+  return benchmarks.flatMap((run) => {
+    const suffix = `${run.context_size > 0 ? ` @ d${run.context_size}` : ''}${showsLoad ? ` (c${run.concurrency})` : ''}`
+    const [pp, tg] = run.is_context_prefill_phase
+      ? ['ctx_pp', 'ctx_tg']
+      : [`pp${run.prompt_size}`, `tg${run.response_size}`]
+    const { ttfr, est_ppt, e2e_ttft } = run
+    const peaks = { peak_ts: run.peak_throughput, peak_ts_req: run.peak_req_throughput }
+    const prefill = { t_s: run.pp_throughput, t_s_req: run.pp_req_throughput, ttfr, est_ppt, e2e_ttft }
+    return [
+      { model, test: pp + suffix, figures: prefill },
+      { model, test: tg + suffix, figures: { t_s: run.tg_throughput, t_s_req: run.tg_req_throughput, ...peaks } },
+    ]
+  })
+}
+
+function fromTable(table: Table): BenchyRow[] {
+  const number = numberReader(table)
+  const spread = (row: Row, column: string, heading: string): Spread => {
+    if (row.columns.includes('t_s_mean'))
+      return { mean: number(row, `${column}_mean`), std: number(row, `${column}_std`) }
+    const cell = spreadOf(table, row, row.columns.includes(heading) ? heading : column)
+    return cell && { mean: cell.mean, std: cell.sd }
+  }
+  return table.rows.flatMap((row) => {
+    const test = (cellOf(row, 'test_name') || cellOf(row, 'test')).toLowerCase()
+    if (!/^(ctx_)?(pp|tg)/.test(test)) return []
+    const figures = Object.entries(HEADINGS).map(([column, heading]) => [column, spread(row, column, heading)])
+    return [{ model: modelName(cellOf(row, 'model')), test, figures: Object.fromEntries(figures) }]
+  })
+}

@@ -1,0 +1,21 @@
+// What the two load generators, vLLM's and GuideLLM, have in common.
+import { type Finding, finding } from '../model/finding.js'
+import { type Measured, otherDefinition } from './importer.js'
+
+export type Figure = Omit<Measured, 'model' | 'workload' | 'estimator' | 'findings'> & { findings?: Finding[] }
+
+/** Each request's own rate where the file has them; else one rate, from the mean time between tokens. */
+export function decodeRate(rates: number[] | undefined, meanGapMs: number | null | undefined): Figure {
+  if (rates?.length) return { metric: 'decode_tps', values: rates }
+  const definition = "This is one over the mean time between tokens, not the mean of the requests' rates."
+  return { metric: 'decode_tps', mean: meanGapMs ? 1000 / meanGapMs : null, findings: [otherDefinition(definition)] }
+}
+
+export function failedRequests(failed: number, succeeded: number): Finding[] {
+  if (failed <= 0) return []
+  return [finding('failed-runs', `${failed} of ${failed + succeeded} requests failed, and are left out.`)]
+}
+
+export function withContext(figures: Figure[], context: Omit<Measured, 'metric'>): Measured[] {
+  return figures.map((own) => ({ ...context, ...own, findings: [...context.findings, ...(own.findings ?? [])] }))
+}

@@ -1,0 +1,114 @@
+import { CsvError, parse } from 'csv-parse/sync'
+import { TareError } from '../model/error.js'
+import { quoted } from '../model/text.js'
+
+/** One row under a header. Column names are lower case, with `_` between words: `T/s (req)` is `t_s_req`. */
+export type Row = { line: number; columns: string[]; cells: string[] }
+export type Table = { file: string; delimiter: string; rows: Row[] }
+type IsHeader = (columns: string[]) => boolean
+type Line = { line: number; cells: string[] }
+
+const DELIMITERS = [',', ';', '\t', '|']
+/** A pasted log may come before the header. */
+const MAX_LINES_ABOVE = 10_000
+const MAX_HEADER_CHARS = 10_000
+const MAX_LINES = 1_000_000
+
+/**
+ * A delimited or Markdown table as people save it; `undefined` when no line is such a header.
+ * Titles, notes, empty rows and repeated headers are left out.
+ */
+export function readTable(text: string, file: string, isHeader: IsHeader): Table | undefined {
+  const lines = text.split('\n', MAX_LINES + 1)
+  for (const [index, line] of lines.slice(0, MAX_LINES_ABOVE).entries()) {
+    if (line.length > MAX_HEADER_CHARS) continue
+    const delimiter = DELIMITERS.find((mark) => line.includes(mark) && isHeader(line.split(mark).map(columnName)))
+    if (delimiter === undefined) continue
+    if (lines.length > MAX_LINES) {
+      throw new TareError('input', `${file} is over the limit of ${MAX_LINES} lines for a table. Split it.`)
+    }
+    const isMarkdown = delimiter === '|' && (/^[\s>]*\|/.test(line) || isRule((lines[index + 1] ?? '').split('|')))
+    const body = isMarkdown ? markdownLines(lines, index) : delimitedLines(lines, index, delimiter, file)
+    return { file, delimiter, rows: rowsOf(body, isHeader, file) }
+  }
+  return undefined
+}
+
+export function cellOf({ columns, cells }: Row, column: string): string {
+  return cells[columns.indexOf(column)] ?? ''
+}
+
+export function refuseRow({ file }: Pick<Table, 'file'>, { line }: Line, message: string): never {
+  throw new TareError('input', `${file}:${line}: ${message}`)
+}
+
+/** Refuses a row whose cells cannot be matched with the header's columns. */
+export function checkWidth(table: Table, row: Row, needed: number): void {
+  const beyond = row.cells.slice(row.columns.findLastIndex(Boolean) + 1)
+  if (!beyond.some(Boolean) && row.cells.length >= needed) return
+  const advice = beyond.some(Boolean)
+    ? `Put quotes around a cell that holds ${quoted(table.delimiter)}, such as a decimal comma, or name the column.`
+    : 'Complete the row, or remove it.'
+  refuseRow(table, row, `This row has ${row.cells.length} cells and the header has ${row.columns.length}. ${advice}`)
+}
+
+function rowsOf(lines: Line[], isHeader: IsHeader, file: string): Row[] {
+  let columns: string[] | undefined
+  return lines.flatMap((line, index) => {
+    const filled = line.cells.filter(Boolean)
+    const isNote = filled.length === 1 && !/^\d/.test(filled[0] ?? '')
+    if (filled.length === 0 || isNote || isRule(line.cells)) return []
+    const names = filled.some((cell) => /^[\d.,]+$/.test(cell)) ? [] : line.cells.map(columnName)
+    if (isHeader(names)) columns = checkedColumns(names, line, file)
+    else if (!columns || line.cells[0]?.startsWith('# ')) return []
+    else if (lines[index + 1]?.cells.some((cell) => /^:?---+:?$/.test(cell)) && names.length > 0) columns = undefined
+    else return [{ ...line, columns }]
+    return []
+  })
+}
+
+function checkedColumns(names: string[], line: Line, file: string): string[] {
+  const twice = names.find((name, place) => name !== '' && names.indexOf(name) !== place)
+  if (twice) refuseRow({ file }, line, `The column ${quoted(twice)} is there twice. Remove or rename one.`)
+  return names
+}
+
+function delimitedLines(lines: string[], start: number, delimiter: string, file: string): Line[] {
+  const found: Line[] = []
+  try {
+    parse(lines.slice(start).join('\n'), {
+      delimiter,
+      record_delimiter: '\n',
+      relax_column_count: true,
+      relax_quotes: true,
+      ltrim: delimiter !== '\t',
+      on_record: (cells, { lines: line }) => void found.push({ line: start + line, cells: cells.map(tidy) }),
+    })
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error
+    const line = (found.at(-1)?.line ?? start) + 1
+    refuseRow({ file }, { line, cells: [] }, 'A quote opens here and is never closed. Close it, or remove it.')
+  }
+  return found
+}
+
+function markdownLines(lines: string[], start: number): Line[] {
+  return lines.slice(start).map((text, index) => ({
+    line: start + index + 1,
+    cells: text.split(/(?<!\\)\|/).map((cell) => tidy(cell.replace(/\*\*|`/g, '').replaceAll('\\|', '|'))),
+  }))
+}
+
+/** A space between a closing quote and the delimiter leaves the quotes in the cell. */
+function tidy(cell: string): string {
+  const text = cell.replace(/[\u200b\ufeff]/g, '').trim()
+  return /^".*"$/.test(text) && text !== cell ? text.slice(1, -1).trim() : text
+}
+
+function columnName(cell: string): string {
+  return (cell.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('_')
+}
+
+function isRule(cells: string[]): boolean {
+  return cells.some((cell) => cell.includes('--')) && cells.every((cell) => /^[\s>:=-]*$/.test(cell))
+}

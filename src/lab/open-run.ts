@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path'
 import { ASSESSMENT_VERSION } from '../model/assessment.js'
 import { TareError } from '../model/error.js'
 import type { Protocol } from '../model/protocol.js'
+import type { Stamp } from '../model/query.js'
 import type { Run, RunHeader, StoredRun } from '../model/run.js'
 import { decodeText } from '../model/text.js'
 import { parseProtocol } from '../protocol/parse.js'
@@ -26,6 +27,11 @@ export async function openRun(path: string): Promise<Run> {
   const stored = await readRecord(dir)
   const protocol = protocolOf(stored.header)
   return { ...(isStale(stored) ? await reassess(dir, protocol) : stored), protocol }
+}
+
+export function stampsOf({ header, protocol }: Pick<Run, 'header' | 'protocol'>): Stamp[] {
+  const stamps: Stamp[] = header.signature === null ? ['unsigned'] : []
+  return protocol.gates.gemm === 'off' ? [...stamps, 'gemm-off'] : stamps
 }
 
 export function protocolOf({ protocolBytes, protocolFile }: RunHeader): Protocol {

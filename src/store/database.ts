@@ -102,7 +102,7 @@ const idleWriters: DuckDBInstance[] = []
 
 /** A commit is safe once it is in the log. Folding the log into the file costs far more, and can wait. */
 async function startWriter(): Promise<DuckDBInstance> {
-  const instance = await DuckDBInstance.create(':memory:', { ...QUIET, checkpoint_threshold: '512KiB' })
+  const instance = await DuckDBInstance.create(':memory:', { ...QUIET, checkpoint_threshold: '192KiB' })
   await connected(instance, (connection) => connection.run('PRAGMA disable_checkpoint_on_shutdown'))
   return instance
 }

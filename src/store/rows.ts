@@ -5,8 +5,19 @@ import { fromRow, type Row, type Table } from './table.js'
 /** DuckDB's vector size. */
 const BATCH_ROWS = 2048
 
+export function appendRows(connection: Connection, table: string, rows: Row[]): Promise<void> {
+  return appendValues(connection, table, rows, (cell) =>
+    cell instanceof Uint8Array ? new DuckDBBlobValue(cell) : cell,
+  )
+}
+
 /** Appends whole columns at a time, which costs a fraction of a call for each cell. */
-export async function appendRows(connection: Connection, table: string, rows: Row[]): Promise<void> {
+export async function appendValues<T>(
+  connection: Connection,
+  table: string,
+  rows: (T | null)[][],
+  toValue: (cell: T | null) => DuckDBValue,
+): Promise<void> {
   const appender = await connection.createAppender(table)
   const types = Array.from({ length: appender.columnCount }, (_, index) => appender.columnType(index))
   try {
@@ -25,22 +36,22 @@ export async function appendRows(connection: Connection, table: string, rows: Ro
 /** A table's rows in the order in which they were added, a batch at a time. Other queries would end the stream. */
 export async function* scanRows(connection: Connection, table: Table): AsyncGenerator<Row[]> {
   const columns = [...table.columns.map((column) => column.name), 'extra', 'link']
+  let left = Number((await connection.runAndReadAll(`SELECT count(*) FROM ${table.name}`)).getRows()[0]?.[0])
   const result = await connection.stream(`SELECT ${columns.join(', ')} FROM ${table.name}`)
   const hasBlob = table.columns.some((column) => column.type === 'blob')
   for await (const chunk of result) {
     const rows = chunk.getRows()
+    left -= rows.length
     yield (hasBlob ? rows.map((row) => row.map(fromValue)) : rows) as Row[]
   }
+  // A stream that meets an error, such as a corrupt block, just ends.
+  if (left !== 0) throw new Error(`${left} rows of the table ${table.name} cannot be read`)
 }
 
 export async function readTable<T>(connection: Connection, table: Table): Promise<T[]> {
   const values: T[] = []
   for await (const rows of scanRows(connection, table)) for (const row of rows) values.push(fromRow<T>(table, row))
   return values
-}
-
-function toValue(cell: Row[number]): DuckDBValue {
-  return cell instanceof Uint8Array ? new DuckDBBlobValue(cell) : cell
 }
 
 function fromValue(value: DuckDBValue): DuckDBValue | Uint8Array {

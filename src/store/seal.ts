@@ -6,16 +6,13 @@ import { forgeLinks } from './chain.js'
 import { reading, writing } from './database.js'
 import { entryAddition } from './entries.js'
 import { explainFailure } from './failure.js'
-import { existingRecordFile } from './folder.js'
+import { existingRecordFile, SEAL_FILE } from './folder.js'
 import { readHead } from './read.js'
 import { commitLinks } from './write.js'
 
 /** Its own namespace, so that no protocol's signature can pass for a seal, nor a seal for a signature. */
 export const SEAL_NAMESPACE = 'tare-run'
 export const SEAL_SUBJECT = 'a seal'
-
-/** A copy of the last seal. A record that was cut back to before it no longer holds it. */
-export const SEAL_FILE = 'run.seal'
 
 export function sealedBytes(head: string): Uint8Array {
   return Buffer.from(`${head}\n`)

@@ -4,13 +4,17 @@ import { auditCommand } from './audit.js'
 import { claimsCommand } from './claims.js'
 import { compareCommand } from './compare.js'
 import { demoCommand } from './demo.js'
+import { exportCommand } from './export.js'
 import { historyCommand } from './history.js'
 import { importCommand } from './import.js'
+import { notebookCommand } from './notebook.js'
 import { planCommand } from './plan.js'
 import { resumeCommand } from './resume.js'
 import { runCommand } from './run.js'
 import { signCommand } from './sign.js'
+import { sqlCommand } from './sql.js'
 import { statusCommand } from './status.js'
+import { verifyCommand } from './verify.js'
 
 /** In the order of `tare --help`. */
 export const COMMANDS: Command[] = [
@@ -26,4 +30,8 @@ export const COMMANDS: Command[] = [
   claimsCommand,
   historyCommand,
   analyzeCommand,
+  verifyCommand,
+  exportCommand,
+  sqlCommand,
+  notebookCommand,
 ]

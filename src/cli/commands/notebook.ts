@@ -1,0 +1,21 @@
+import { defineCommand } from '../command.js'
+
+export const notebookCommand = defineCommand({
+  usage: 'notebook <file> <run>',
+  summary: 'Run a notebook of SQL and charts against a run, to one HTML page',
+  examples: [
+    ['tare notebook drift runs/night', 'A shipped notebook: drift, clock, exclusions or token-gaps'],
+    ['tare notebook mine.md runs/night -o mine.html', 'Your own'],
+  ],
+  options: (parser) =>
+    parser
+      .positional('file', { type: 'string', demandOption: true, describe: "A Markdown file, or a shipped one's name" })
+      .positional('run', { type: 'string', demandOption: true, describe: 'A run folder' })
+      .option('out', { alias: 'o', type: 'string', requiresArg: true, describe: 'By default reports/ID-NAME.html' }),
+  async run({ file, run, out }, session) {
+    const { notebook } = await import('../../lab/notebook.js')
+    const outcome = await notebook(file, run, { out })
+    for (const warning of outcome.warnings) session.note(warning)
+    return { json: outcome, text: `Wrote ${outcome.file}` }
+  },
+})

@@ -1,0 +1,63 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { basename, extname, join } from 'node:path'
+import { TareError } from '../model/error.js'
+import type { NotebookCell, QueryResult } from '../model/query.js'
+import { parseNotebook } from '../notebook/cells.js'
+import { executeCells } from '../notebook/execute.js'
+import { renderNotebook } from '../report/notebook.js'
+import { scrubber } from '../report/privacy.js'
+import { packageFile } from '../system/package-files.js'
+import { readText } from '../system/text-file.js'
+import { runFolder } from './open-run.js'
+import { privacyOf } from './privacy.js'
+import { type Caveats, caveatsOf, storedRun } from './sql.js'
+import { writeResult } from './write-result.js'
+
+export type NotebookOutcome = Caveats & { file: string; queries: (QueryResult & { sql: string })[] }
+
+/** Runs a notebook, given by its file or a shipped one's name, against a run and writes one offline HTML page. */
+export async function notebook(source: string, path: string, options: { out?: string } = {}): Promise<NotebookOutcome> {
+  const file = locate(source)
+  const name = basename(file, extname(file))
+  const { title, cells } = parseNotebook(await readText(file, 'the notebook'), file)
+  const dir = runFolder(path)
+  const run = await storedRun(dir)
+  const caveats = caveatsOf(run)
+  const executed = await executeCells(cells, file, dir)
+  const page = await renderNotebook({
+    file,
+    title: title ?? name,
+    run: run.header.id,
+    warnings: caveats.warnings,
+    cells: scrubbed(executed, scrubber(privacyOf(run))),
+  })
+  // The id comes from the record, which may be someone else's, and must not choose the folder.
+  const out = options.out ?? join('reports', `${run.header.id.replace(/[^\p{L}\p{N}._-]/gu, '-')}-${name}.html`)
+  await writeResult(out, page, [file])
+  const queries = executed.flatMap((cell) => (cell.kind === 'query' ? [{ sql: cell.sql, ...cell.result }] : []))
+  return { file: out, queries, ...caveats }
+}
+
+function locate(source: string): string {
+  if (existsSync(source)) return source
+  const shipped = readdirSync(packageFile('notebooks')).map((file) => basename(file, '.md'))
+  const name = source.replace(/^notebooks\/|\.md$/g, '')
+  if (shipped.includes(name)) return packageFile(`notebooks/${name}.md`)
+  throw new TareError(
+    'input',
+    `There is no notebook ${source}. Name a Markdown file, or one of: ${shipped.join(', ')}.`,
+  )
+}
+
+/** A page is made to be passed on, so folders, user and host names and secrets stay out of it, as in a report. */
+function scrubbed(cells: NotebookCell[], scrub: (text: string) => string): NotebookCell[] {
+  const clean = (rows: QueryResult['rows']): QueryResult['rows'] =>
+    JSON.parse(JSON.stringify(rows), (_, value: unknown) => (typeof value === 'string' ? scrub(value) : value))
+  const results = new Map<QueryResult, QueryResult>()
+  return cells.map((cell) => {
+    if (cell.kind === 'text') return cell
+    const result = results.get(cell.result) ?? { columns: cell.result.columns, rows: clean(cell.result.rows) }
+    results.set(cell.result, result)
+    return { ...cell, result }
+  })
+}

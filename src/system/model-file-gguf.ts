@@ -80,7 +80,7 @@ async function readPart(file: string): Promise<{ metadata: Record<string, unknow
   }))
   const last = tensors.at(-1)
   if (last && last.bytes < leastBytes(last, tensors.slice(0, -1))) throw cutShort(file)
-  return { metadata, tensors }
+  return { metadata: Object.fromEntries(Object.entries(metadata)), tensors }
 }
 
 /** What a tensor must take, going by the largest other tensor of its type; with none, a bit for each weight. */

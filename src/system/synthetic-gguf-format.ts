@@ -17,7 +17,7 @@ export const WEIGHT_TYPES = {
 const ALIGNMENT = 32
 const BLOCK = 32
 
-export function ggufBytes(metadata: Metadata, tensors: Iterable<GgufTensor>): Buffer[] {
+export function ggufBytes(metadata: Metadata, tensors: Iterable<GgufTensor>): Buffer {
   const table: Buffer[][] = []
   const data: Buffer[] = []
   let offset = 0
@@ -29,7 +29,7 @@ export function ggufBytes(metadata: Metadata, tensors: Iterable<GgufTensor>): Bu
   }
   const fields = Object.entries(metadata).map(([key, value]) => [text(key), ...typedValue(value)])
   const opening = [Buffer.from('GGUF'), uint32(3), uint64(table.length), uint64(fields.length)]
-  return [padded(Buffer.concat([...opening, ...fields.flat(), ...table.flat()])), ...data]
+  return Buffer.concat([padded(Buffer.concat([...opening, ...fields.flat(), ...table.flat()])), ...data])
 }
 
 function typedValue(value: Metadata[string]): Buffer[] {

@@ -1,8 +1,6 @@
-import { mkdir, writeFile } from 'node:fs/promises'
-import { dirname } from 'node:path'
-import { messageOf, TareError } from '../model/error.js'
 import { type GgufTensor, ggufBytes, type Metadata, WEIGHT_TYPES } from './synthetic-gguf-format.js'
 import { syntheticVocabulary } from './synthetic-gguf-vocabulary.js'
+import { writeOutput } from './text-file.js'
 
 export type SyntheticType = 'f16' | 'q8_0' | 'q4_0'
 
@@ -26,13 +24,7 @@ export async function writeSyntheticGguf(
   words: readonly string[] = [],
 ): Promise<void> {
   const { metadata, isWord } = syntheticVocabulary(words)
-  const parts = ggufBytes({ ...shapeMetadata(type), ...metadata }, tensors(type, isWord))
-  try {
-    await mkdir(dirname(path), { recursive: true })
-    await writeFile(path, parts)
-  } catch (error) {
-    throw new TareError('input', `Cannot write ${path}: ${messageOf(error)}. Use a writable folder with 100 MB free.`)
-  }
+  await writeOutput(path, ggufBytes({ ...shapeMetadata(type), ...metadata }, tensors(type, isWord)))
 }
 
 function shapeMetadata(type: SyntheticType): Metadata {

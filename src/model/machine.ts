@@ -14,12 +14,14 @@ export type MachineDescription = {
   node: string
 }
 
+export type Device = 'cpu' | 'gpu'
+
 /** A machine's rested GEMM reference, for one backend, type and size. */
 export type Calibration = {
   takenAt: string
   gemm: {
     backend: string
-    device: 'cpu' | 'gpu'
+    device: Device
     /** Backend, type, size and threads: only readings on the same basis are compared. */
     basis: string
     gflops: number
@@ -29,6 +31,11 @@ export type Calibration = {
     minFraction: number
   }
   findings: RunFinding[]
+}
+
+/** The device that a GEMM's basis or a sensor's basis starts with; `undefined` when it names neither. */
+export function deviceOf(basis: string | undefined): Device | undefined {
+  return basis?.match(/^(cpu|gpu)\b/)?.[1] as Device | undefined
 }
 
 export type GateName = 'gemm' | 'fans' | 'clock' | 'temperature' | 'load' | 'power' | 'swap'

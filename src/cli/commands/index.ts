@@ -1,14 +1,18 @@
 import type { Command } from '../command.js'
 import { analyzeCommand } from './analyze.js'
 import { auditCommand } from './audit.js'
+import { calibrateCommand } from './calibrate.js'
 import { claimsCommand } from './claims.js'
 import { compareCommand } from './compare.js'
 import { demoCommand } from './demo.js'
+import { doctorCommand } from './doctor.js'
 import { exportCommand } from './export.js'
 import { historyCommand } from './history.js'
 import { importCommand } from './import.js'
 import { notebookCommand } from './notebook.js'
 import { planCommand } from './plan.js'
+import { repliesCommand } from './replies.js'
+import { reportCommand } from './report.js'
 import { resumeCommand } from './resume.js'
 import { runCommand } from './run.js'
 import { signCommand } from './sign.js'
@@ -20,6 +24,8 @@ import { verifyCommand } from './verify.js'
 export const COMMANDS: Command[] = [
   demoCommand,
   compareCommand,
+  doctorCommand,
+  calibrateCommand,
   planCommand,
   signCommand,
   runCommand,
@@ -30,6 +36,8 @@ export const COMMANDS: Command[] = [
   claimsCommand,
   historyCommand,
   analyzeCommand,
+  reportCommand,
+  repliesCommand,
   verifyCommand,
   exportCommand,
   sqlCommand,

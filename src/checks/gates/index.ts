@@ -1,0 +1,42 @@
+import type { Calibration, GateVerdict } from '../../model/machine.js'
+import type { Gates } from '../../model/protocol.js'
+import type { Quantity, Reading } from '../../model/reading.js'
+import { about, percent, whole } from '../phrases.js'
+import { atLeast, atMost, type Gate, verdictOf } from './gate.js'
+import { gemm } from './gemm.js'
+import { power } from './power.js'
+
+export const GATES: Gate[] = [
+  gemm,
+  { name: 'fans', quantity: 'fan_rpm', rule: ({ fans }) => atLeast(fans?.minRpm, 'fans', inUnit(whole, 'rpm')) },
+  { name: 'clock', quantity: 'clock_mhz', rule: ({ clock }) => atLeast(clock?.minMhz, 'clock', inUnit(whole, 'MHz')) },
+  {
+    name: 'temperature',
+    quantity: 'temp_c',
+    rule: ({ temperature }) => atMost(temperature?.maxC, 'temperature', inUnit(about, '°C')),
+  },
+  { name: 'load', quantity: 'other_load', rule: ({ load }) => atMost(load?.maxFraction, 'other load', percent) },
+  power,
+  {
+    name: 'swap',
+    quantity: 'swap_mib_per_s',
+    rule: ({ swap }) => atMost(swap?.maxMibPerS, 'swapping', inUnit(about, 'MiB/s')),
+  },
+]
+
+/** One verdict for each gate that the protocol states. */
+export function judgeGates(readings: readonly Reading[], gates: Gates, calibration: Calibration | null): GateVerdict[] {
+  return GATES.flatMap((gate) => {
+    const rule = gate.rule(gates, calibration)
+    return rule ? verdictOf(gate, rule, readings) : []
+  })
+}
+
+/** What sensors must read for the stated gates. */
+export function sensedFor(gates: Gates): Quantity[] {
+  return GATES.filter((gate) => gate !== gemm && gate.rule(gates, null)).map(({ quantity }) => quantity)
+}
+
+function inUnit(digits: (value: number) => string, unit: string): (value: number) => string {
+  return (value) => `${digits(value)} ${unit}`
+}

@@ -1,0 +1,11 @@
+import type { TrialCheck } from '../../model/check.js'
+import { finding } from '../../model/finding.js'
+import { isFault, known, QUANTITIES } from '../../model/reading.js'
+
+export const sensorLost: TrialCheck = ({ gate, readings }) => {
+  const lost = readings.filter(isFault).filter(({ quantity }) => known(gate, quantity).length > 0)
+  const [first] = lost
+  if (!first) return []
+  const names = [...new Set(lost.map(({ quantity }) => QUANTITIES[quantity]))].join(', ')
+  return [finding('sensor-lost', `Unknown for part of the trial: ${names}. The cause: ${first.unavailable}.`)]
+}

@@ -1,0 +1,42 @@
+import { describeMachine } from '../machine/describe.js'
+import { closeRig, type Needs, openRig } from '../machine/rig.js'
+import { TareError } from '../model/error.js'
+import type { Device } from '../model/machine.js'
+import { withRunLock } from '../system/lock.js'
+import { loadProtocol } from './protocol-file.js'
+import { type Calibrated, takeCalibration } from './reference.js'
+import { trustedSigner } from './trust.js'
+
+export type CalibrateOptions = {
+  /** Calibrate the GEMM that this protocol would use, which may be a command of its own. */
+  protocol?: string
+  unsigned?: boolean
+  allowedSigners?: string
+  /** Default: the GPU, if there is one. */
+  device?: Device
+  /** Keep the result even if it is doubtful and slower than the earlier one. */
+  force?: boolean
+  signal?: AbortSignal
+}
+
+/** Measures this machine's rested GEMM rate and its noise, and keeps them in `TARE_HOME`. */
+export async function calibrate(options: CalibrateOptions = {}): Promise<Calibrated> {
+  const { signal = new AbortController().signal, force } = options
+  const { needs, dir } = await needsOf(options)
+  return withRunLock('a calibration', async () => {
+    const machine = await describeMachine()
+    const rig = await openRig(needs, dir, signal)
+    return takeCalibration(rig, machine, { signal, force }).finally(() => closeRig(rig))
+  })
+}
+
+async function needsOf({ protocol: path, device, ...trust }: CalibrateOptions): Promise<{ needs: Needs; dir: string }> {
+  if (path === undefined) return { needs: { arms: [], sensors: [], gates: { gemm: { device } } }, dir: '.' }
+  const { protocol, file, dir, bytes, signature } = await loadProtocol(path)
+  const { gemm } = protocol.gates
+  if (gemm === 'off') throw new TareError('input', `${file} has \`gemm: off\`, so there is nothing to calibrate.`)
+  if (gemm.command && !trust.unsigned)
+    await trustedSigner(bytes, signature, { file, allowedSigners: trust.allowedSigners })
+  const gates = { gemm: { ...gemm, device: device ?? gemm.device } }
+  return { needs: { arms: protocol.arms, sensors: [], gates }, dir }
+}

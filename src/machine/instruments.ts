@@ -1,0 +1,31 @@
+import { messageOf } from '../model/error.js'
+import type { Instruments } from '../model/machine.js'
+import type { Gates } from '../model/protocol.js'
+import type { Quantity } from '../model/reading.js'
+import { AFTER_SPAN, checkMachine, gemmReading, tarePids, unread } from './check.js'
+import { closeRig, type Rig } from './rig.js'
+
+export type InstrumentOptions = {
+  /** The quantities that stated gates are judged on. */
+  needed: Quantity[]
+  fans: Gates['fans']
+  baseDir: string
+}
+
+/** The sensors and the probe, as a run uses them. A fault in either is a reading that says why, and never an error. */
+export function instrumentsOf(rig: Rig, { needed, fans, baseDir }: InstrumentOptions): Instruments {
+  const { sampler, probe } = rig
+  return {
+    check: (signal, enginePid) => checkMachine(rig, needed, signal, enginePid),
+    watch: async (enginePid) => {
+      const watching = sampler.ask('watch', { tarePids: tarePids(rig), enginePid, fans, baseDir })
+      await watching.catch(() => {})
+      return () =>
+        watching
+          .then(() => sampler.ask('unwatch'))
+          .catch((error) => needed.map((quantity) => unread(quantity, messageOf(error))))
+    },
+    probe: async (signal) => (probe && !probe.ownCommand ? [await gemmReading(probe, AFTER_SPAN, signal)] : []),
+    close: () => closeRig(rig),
+  }
+}

@@ -1,0 +1,28 @@
+import type { LibraryHandle } from 'koffi'
+
+/** The first of these shared libraries that loads, with its name. `undefined` also when koffi itself cannot load. */
+export async function loadLibrary(names: string[]): Promise<{ name: string; library: LibraryHandle } | undefined> {
+  const koffi = await import('koffi').catch(() => undefined)
+  for (const name of names) {
+    try {
+      if (koffi) return { name, library: koffi.load(name) }
+    } catch {
+      // Not installed under this name.
+    }
+  }
+  return undefined
+}
+
+/** A function by the first of its declarations that the library has: names change between versions. */
+export function firstFunction(library: LibraryHandle, ...declarations: string[]): NativeFunction | undefined {
+  for (const declaration of declarations) {
+    try {
+      return library.func(declaration)
+    } catch {
+      // This version has no such symbol.
+    }
+  }
+  return undefined
+}
+
+export type NativeFunction = ReturnType<LibraryHandle['func']>

@@ -1,0 +1,27 @@
+import { idleClock, type Level } from './sensor.js'
+
+const IDLE = 0x1
+
+/** The software power cap (0x4) is left out: it is set whenever a healthy card is fully loaded. */
+const SLOWDOWNS: [number, string][] = [
+  [0x8, 'hardware slowdown'],
+  [0x20, 'software thermal slowdown'],
+  [0x40, 'hardware thermal slowdown'],
+  [0x80, 'power brake'],
+]
+
+/** The GPU that the engine, the GEMM and the sensors share: an index or a UUID. `undefined` when all are hidden. */
+export function visibleGpu(): string | undefined {
+  const [first = ''] = (process.env.CUDA_VISIBLE_DEVICES ?? '0').split(',')
+  return /^(\d+|GPU-.+)$/.test(first.trim()) ? first.trim() : undefined
+}
+
+/** `reasons` is the driver's mask of clock events, where it gives one. */
+export function busyClock(clockMhz: number, reasons: number | undefined): Level {
+  return (reasons ?? 0) & IDLE ? idleClock('gpu') : { value: clockMhz, basis: 'gpu' }
+}
+
+export function throttling(reasons: number): Level {
+  const causes = SLOWDOWNS.filter(([bit]) => reasons & bit).map(([, cause]) => cause)
+  return { value: Number(causes.length > 0), basis: ['gpu', causes.join(', ')].join(' ').trim() }
+}

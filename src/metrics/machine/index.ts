@@ -1,0 +1,49 @@
+import type { TrialContext } from '../../model/check.js'
+import { deviceOf } from '../../model/machine.js'
+import { known } from '../../model/reading.js'
+import type { Figures, Trial } from '../../model/trial.js'
+import { decodePower } from './energy.js'
+import { peakMemory } from './memory.js'
+import { meanOver, phasesOf } from './phases.js'
+import { bandwidthShare, gemmShare } from './shares.js'
+
+type MachineFigures = { metrics: Figures; bases: Record<string, string> }
+
+/** What the sensors and the GEMM say about a trial, and what each figure covers. */
+export function machineFigures(trial: Trial, speed: Figures, context: TrialContext): MachineFigures {
+  const device = context.identity?.device
+  // The clock or the energy of a device on which the engine did not work says nothing about it.
+  const readings = trial.readings.filter(({ basis }) => !device || (deviceOf(basis) ?? device) === device)
+  const phases = phasesOf(trial.turns)
+  const gemm = known(trial.gate, 'gemm_gflops').at(-1)
+  const after = known(trial.after, 'gemm_gflops').findLast(({ basis }) => basis === gemm?.basis)
+  const power = speed.decode_tps ? decodePower(readings, phases.decode) : null
+  const memory = peakMemory(readings, context)
+  // Fans and temperature change slowly: a trial too short for a sample takes them from its gate check.
+  const slow = (quantity: 'fan_rpm' | 'temp_c'): number | null =>
+    phases.whole.every(({ fromMs, toMs }) => toMs - fromMs < 1000)
+      ? (meanOver(trial.readings, quantity, phases.whole) ?? known(trial.gate, quantity).at(-1)?.value ?? null)
+      : meanOver(trial.readings, quantity, phases.whole)
+  const bases = {
+    gemm_gflops: gemm?.basis,
+    gemm_after_gflops: after?.basis,
+    energy_per_token_j: power?.basis,
+    peak_memory_gib: memory?.basis,
+  }
+  return {
+    metrics: {
+      clock_mhz: meanOver(readings, 'clock_mhz', phases.whole),
+      prefill_clock_mhz: meanOver(readings, 'clock_mhz', phases.prefill),
+      decode_clock_mhz: meanOver(readings, 'clock_mhz', phases.decode),
+      gemm_gflops: gemm?.value ?? null,
+      gemm_after_gflops: after?.value ?? null,
+      fan_rpm: slow('fan_rpm'),
+      temp_c: slow('temp_c'),
+      energy_per_token_j: power && speed.decode_tps ? power.watts / speed.decode_tps : null,
+      peak_memory_gib: memory?.gib ?? null,
+      bandwidth_share: bandwidthShare(speed.decode_tps, context),
+      gemm_share: gemmShare(speed.prefill_tps, gemm, context),
+    },
+    bases: Object.fromEntries(Object.entries(bases).filter((entry): entry is [string, string] => !!entry[1])),
+  }
+}

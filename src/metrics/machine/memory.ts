@@ -1,0 +1,19 @@
+import type { TrialContext } from '../../model/check.js'
+import { known, type Reading } from '../../model/reading.js'
+
+/** The bases to report, best first. All that were read stay in the record. */
+const ON_CPU = ['process-tree', 'whole-system']
+const ON_GPU = ['device', 'whole-device', ...ON_CPU]
+/** On a Mac's GPU, each figure for a process leaves out the weights of one engine or another. */
+const ON_MAC_GPU = ['whole-system', 'process-tree']
+
+export function peakMemory(
+  readings: Reading[],
+  { identity, machine }: TrialContext,
+): { gib: number; basis: string } | null {
+  const samples = known(readings, 'memory_bytes')
+  const ranked = identity?.device === 'cpu' ? ON_CPU : machine.platform === 'darwin' ? ON_MAC_GPU : ON_GPU
+  const basis = ranked.find((name) => samples.some((sample) => sample.basis === name))
+  const bytes = samples.reduce((most, sample) => (sample.basis === basis ? Math.max(most, sample.value) : most), 0)
+  return basis && bytes > 0 ? { gib: bytes / 2 ** 30, basis } : null
+}

@@ -1,0 +1,32 @@
+import type { TrialContext } from '../../model/check.js'
+import { chipNamed } from '../../model/chips.js'
+import { deviceOf } from '../../model/machine.js'
+import type { KnownReading } from '../../model/reading.js'
+
+/** Decode reads every active weight once for each token. The attention cache adds to that, so this is a lower bound. */
+export function bandwidthShare(
+  decodeTps: number | null | undefined,
+  { identity, machine }: TrialContext,
+): number | null {
+  const { weightBytes, parameters, activeParameters } = identity?.model ?? {}
+  // Apple's processor and GPU share their memory. Elsewhere the published figure is the graphics card's.
+  const unified = machine.platform === 'darwin' ? chipNamed(machine.cpu) : undefined
+  const onOneKindOfGpu = identity?.device === 'gpu' && new Set(machine.gpus).size === 1
+  const chip = unified ?? (onOneKindOfGpu ? chipNamed(machine.gpus[0] ?? '') : undefined)
+  if (!decodeTps || !chip || !weightBytes || !parameters || !activeParameters) return null
+  return (decodeTps * weightBytes * (activeParameters / parameters)) / (chip.bandwidthGbS * 1e9)
+}
+
+/** Prefill takes two operations for each active parameter and token. Attention adds to that at depth. */
+export function gemmShare(
+  prefillTps: number | null | undefined,
+  gemm: KnownReading | undefined,
+  { identity, machine }: TrialContext,
+): number | null {
+  const activeParameters = identity?.model.activeParameters
+  const engineDevice = identity?.device ?? (machine.gpus.length > 0 ? 'gpu' : 'cpu')
+  // A user's own command is taken to load the engine's device, unless the protocol says otherwise.
+  if (!prefillTps || !activeParameters || !gemm?.value || (deviceOf(gemm.basis) ?? engineDevice) !== engineDevice)
+    return null
+  return (prefillTps * 2 * activeParameters) / (gemm.value * 1e9)
+}

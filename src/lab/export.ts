@@ -45,8 +45,7 @@ export async function exportRun(path: string, options: { format?: ExportFormat; 
     throw new TareError('input', `There is no format ${format}. Choose from: ${EXPORT_FORMATS.join(', ')}.`)
   }
   const run = await openRun(path)
-  const metrics = new Set([...FIRST_METRICS, ...run.results.flatMap((result) => Object.keys(result.metrics))])
-  const columns = [...LEADING, ...[...metrics].map((name) => ({ name, type: 'DOUBLE' as const })), ...TRAILING]
+  const columns = columnsOf(run)
   const names = columns.map(({ name }) => name)
   const cells = rowsOf(run).map((row) => names.map((name) => row[name] ?? null))
   const rows = cells.map((row) => Object.fromEntries(names.map((name, at) => [name, row[at] ?? null])))
@@ -64,6 +63,22 @@ function formatOf(file = ''): ExportFormat {
   return EXPORT_FORMATS.find((format) => file.toLowerCase().endsWith(`.${format}`)) ?? 'json'
 }
 
+/** A figure's basis goes with it, so that figures on different bases are not compared later. */
+function columnsOf({ results }: Run): ParquetColumn[] {
+  const metrics = new Set([...FIRST_METRICS, ...results.flatMap((result) => Object.keys(result.metrics))])
+  const bases = new Set(results.flatMap((result) => Object.keys(basisCells(result.bases))))
+  return [
+    ...LEADING,
+    ...[...metrics].map((name) => ({ name, type: 'DOUBLE' as const })),
+    ...[...bases].map((name) => ({ name, type: 'VARCHAR' as const })),
+    ...TRAILING,
+  ]
+}
+
+function basisCells(bases: Record<string, string>): TrialRow {
+  return Object.fromEntries(Object.entries(bases).map(([metric, basis]) => [`${metric}_basis`, basis]))
+}
+
 function rowsOf(run: Run): TrialRow[] {
   const stamps = stampsOf(run)
   const open = run.open.map(({ at, ...key }) => ({
@@ -72,11 +87,13 @@ function rowsOf(run: Run): TrialRow[] {
     status: 'interrupted',
     findings: [],
     metrics: {},
+    bases: {},
   }))
   return [...run.results, ...open]
     .sort((a, b) => a.trial - b.trial)
-    .map(({ trial, block, attempt, arm, workload, status, findings, startedAt, metrics }) => ({
+    .map(({ trial, block, attempt, arm, workload, status, findings, startedAt, metrics, bases }) => ({
       ...metrics,
+      ...basisCells(bases),
       ...{ trial, block, attempt, arm, workload, status, stamps },
       findings: [...new Set(findings.map(({ code }) => code))],
       started_at: startedAt,

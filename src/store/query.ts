@@ -19,6 +19,10 @@ export type Query = (sql: string) => Promise<QueryResult>
 
 const MAX_ROWS = 1_000_000
 
+/** Functions that change a setting from inside a SELECT, in spite of the lock; and those that could hide their names. */
+const BARRED_CALL =
+  /\b((?:en|dis)able_(?:logging|profiling|peg_parser)|json_execute_serialized_sql|query)"?\s*(?:\(|--|\/\*)/i
+
 /** Queries run on a read-only copy, with no other file in reach, and each on a connection of its own. */
 export function withReadOnlyQuery<T>(dir: string, use: (query: Query) => Promise<T>): Promise<T> {
   return withSnapshot(dir, (snapshot) => use((sql) => connected(snapshot, (connection) => answer(connection, sql))))
@@ -41,6 +45,8 @@ async function execute(connection: Connection, sql: string): Promise<DuckDBResul
   if (!/[^\s;]/.test(sql.replace(/--.*/g, ''))) {
     throw new TareError('input', 'The query is empty. Try: SELECT * FROM trials')
   }
+  const barred = BARRED_CALL.exec(sql)?.[1]
+  if (barred) throw new TareError('input', `A query cannot change settings, so it cannot call ${barred}().`)
   const statements = await connection.extractStatements(sql)
   // DuckDB turns a PIVOT into statements that make a temporary type for its columns, and then a SELECT.
   const preliminaries = /\bpivot/i.test(sql) ? statements.count - 1 : 0
@@ -49,7 +55,7 @@ async function execute(connection: Connection, sql: string): Promise<DuckDBResul
     await ofType(await statements.prepare(index), StatementType.CREATE).run()
   }
   const select = ofType(await statements.prepare(preliminaries), StatementType.SELECT)
-  if (preliminaries > 0) return select.runAndReadAll()
+  if (preliminaries > 0 || /^\s*pragma/i.test(sql)) return select.runAndReadAll()
   // Streaming would bound the rows too, but a stream that meets an error just ends.
   return connection.runAndReadAll(`FROM system.main.query($1) LIMIT ${MAX_ROWS + 1}`, [sql])
 }
@@ -61,7 +67,7 @@ function ofType(statement: DuckDBPreparedStatement, type: StatementType): DuckDB
 }
 
 function explain(error: unknown): string {
-  const message = messageOf(error).replace(/^Failed to extract statements: /, '')
+  const message = messageOf(error).replace(/^Failed to extract statements: |\s+LINE 1: FROM system\.main.*/gs, '')
   const hint = /^Permission Error/.test(message)
     ? 'A query can reach only the run itself.'
     : 'SHOW TABLES lists the tables.'

@@ -65,6 +65,7 @@ test('no query can write, reach another file, attach, install or change a settin
     'SET enable_external_access = true',
     `PRAGMA profiling_output = ${at('profile.json')}`,
     `FROM enable_logging(storage = 'file', storage_path = ${at('log.csv')})`,
+    `FROM query('FROM enable_' || 'logging()')`,
     `FROM enable_profiling(format = 'json', save_location = ${at('profile.json')})`,
   ]
   await withReadOnlyQuery(dir, async (query) => {

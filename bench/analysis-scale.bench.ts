@@ -1,0 +1,99 @@
+import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
+import { execa } from 'execa'
+import { assess } from '../src/checks/assess.js'
+import { protocolOf } from '../src/lab/open-run.js'
+import type { Entry } from '../src/model/run.js'
+import { median } from '../src/stats/summary.js'
+import { recordFile } from '../src/store/folder.js'
+import { appendEntries, createRecord } from '../src/store/write.js'
+import { AT, direct, ended, header, key, PROTOCOL, trial, trialEntries, visit } from '../test/store/records.js'
+import type { Benchmark, Row } from './benchmark.js'
+
+const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url))
+const CHUNKS_A_TRIAL = 10_000
+const TRIALS = 1000
+const ROUNDS = 3
+
+type Cost = { s: number; mb: number }
+
+/** Writes a run of two arms as the runner would, and gives the CPU time of each trial's two commits. */
+async function writeRun(dir: string, trials: number): Promise<number[]> {
+  const blocks = trials / 2
+  const text = PROTOCOL.replace('blocks: 4', `blocks: ${blocks}`).replace('tokens: 16', `tokens: ${CHUNKS_A_TRIAL}`)
+  const schedule = Array.from({ length: blocks }, (_, index) => ({
+    block: index + 1,
+    arms: [1, 2].map((place) => key(2 * index + place).arm),
+    points: ['short'],
+  }))
+  const head = header({ protocolBytes: new TextEncoder().encode(text), schedule })
+  const protocol = protocolOf(head)
+  const context = { protocol, point: protocol.points[0], machine: head.machine, calibration: null }
+  const commitMs: number[] = []
+  await createRecord(dir, head)
+  for (let number = 1; number <= trials; number++) {
+    const at = key(number)
+    const facts = trial(at, CHUNKS_A_TRIAL)
+    for (const [index, chunk] of facts.turns[0].chunks.entries()) chunk.atMs += 4 + 4 * Math.sin(number * (index + 1))
+    const entries = trialEntries(at, facts, assess(facts, { ...context, identity: visit(1, 1, 'a').identity }))
+    const finished: Entry = {
+      kind: 'happening',
+      happening: { at: AT, kind: 'block-finished', block: at.block, attempt: 1 },
+    }
+    const before = process.cpuUsage()
+    await appendEntries(dir, entries.slice(0, 2))
+    await appendEntries(dir, [...entries.slice(2), ...(number % 2 === 0 ? [finished] : [])])
+    const { user, system } = process.cpuUsage(before)
+    commitMs.push((user + system) / 1000)
+  }
+  await appendEntries(dir, [ended('complete')])
+  return commitMs
+}
+
+/** The wall time and peak resident memory of a whole `tare analyze`, which must have used every block. */
+async function analysisCost(dir: string, trials: number): Promise<Cost> {
+  const meter = join(dir, 'meter.mjs')
+  writeFileSync(meter, "process.on('exit', () => console.error(process.resourceUsage().maxRSS))")
+  const args = ['--import', pathToFileURL(meter).href, MAIN, 'analyze', dir, '--json']
+  const { stdout, stderr, durationMs } = await execa(process.execPath, args)
+  const { blocks } = JSON.parse(stdout).comparisons[0]
+  if (blocks !== trials / 2) throw new Error(`The analysis used ${blocks} of ${trials / 2} blocks.`)
+  return { s: durationMs / 1000, mb: (Number(stderr.split('\n').at(-1)) * 1024) / 1e6 }
+}
+
+function row(what: string, value: number, unit: string, most?: number): Row {
+  const measured = `${Number(value.toPrecision(3))}${unit}`
+  return { what, measured, target: most ? `at most ${most}${unit}` : '', met: most ? value <= most : null }
+}
+
+const analysisScale: Benchmark = async () => {
+  const root = mkdtempSync(join(tmpdir(), 'tare-bench-'))
+  const [small, large] = [join(root, 'small'), join(root, 'large')]
+  try {
+    await writeRun(small, TRIALS / 10)
+    const commitMs = await writeRun(large, TRIALS)
+    const rounds: [Cost, Cost][] = []
+    for (let round = 0; round < ROUNDS; round++) {
+      rounds.push([await analysisCost(small, TRIALS / 10), await analysisCost(large, TRIALS)])
+    }
+    await direct(large, 'UPDATE results SET assessment = 0')
+    const anew = await analysisCost(large, TRIALS)
+    const [early, late] = [median(commitMs.slice(0, TRIALS / 10)), median(commitMs.slice(-TRIALS / 10))]
+    return [
+      row('`tare analyze`, 10 million chunks in 1,000 trials', median(rounds.map(([, big]) => big.s)), ' s', 5),
+      row('Its peak memory', Math.max(...rounds.map(([, big]) => big.mb)), ' MB', 500),
+      row('Its time over that of a tenth of the trials', median(rounds.map(([few, big]) => big.s / few.s)), 'x', 12),
+      row("The same run when every result is worked out anew, as for an older tare's run", anew.s, ' s'),
+      row('Its peak memory', anew.mb, ' MB', 500),
+      row('CPU to commit a chunk', (1000 * median(commitMs)) / CHUNKS_A_TRIAL, ' µs'),
+      row("A commit in the run's last tenth over one in its first", late / early, 'x'),
+      row('The record on disk', statSync(recordFile(large)).size / 1e6, ' MB'),
+    ]
+  } finally {
+    rmSync(root, { recursive: true, force: true })
+  }
+}
+
+export default analysisScale

@@ -72,7 +72,7 @@ function sinceSent(turn: Turn, atMs: number | null | undefined): number | null {
 }
 
 function perSecond(tokens: number | null, ms: number | null): number | null {
-  return quotient(tokens, quotient(ms, 1000))
+  return quotient(tokens && tokens * 1000, ms)
 }
 
 function meanOf(values: (number | null)[]): number | null {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import type { TokenCounter } from '../model/engine.js'
 import { PREFIX_WORDS } from './words.js'
 
-/** Eight draws from some 200 words give about 60 bits. */
+/** Eight draws from some 350 words give more than 64 bits. */
 export const PREFIX_LENGTH = 8
 const MAX_TRIES = 32
 

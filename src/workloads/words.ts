@@ -35,7 +35,7 @@ export const POSITIONS = list('near behind beside inside outside under above acr
 
 export const JOINS = list('and but while because after before when until although since')
 
-export const TIMES = list('Then Later Today Yesterday Soon Now Once Sometimes Finally Again Still Next Meanwhile')
+export const TIMES = list('Then Later Today Soon Now Once Sometimes Finally Again Still Next Meanwhile')
 
 /** These are one token also at the very start of a text, where no space comes before them. */
 export const PREFIX_WORDS = list(`

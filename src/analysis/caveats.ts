@@ -23,9 +23,9 @@ export function lossFindings(dropped: readonly Match[], pair: Pair): Finding[] {
 /** The warnings on the trials that a ratio rests on: one finding for each arm and code. */
 export function trialFindings(blocks: readonly Block[], pair: Pair): Finding[] {
   return SIDES.flatMap((side, index) => {
-    const warnings = blocks.flatMap(({ block, [side]: slot }) =>
-      slot.rows.flatMap((row) => (row.value === null ? [] : (row.findings ?? []))).map((cause) => ({ block, cause })),
-    )
+    const warnings = blocks
+      .flatMap((block) => block[side].rows.filter(({ value, findings }) => value !== null && findings?.length))
+      .flatMap(({ block, findings = [] }) => findings.map((cause) => ({ block, cause })))
     return byCode(warnings).map(({ cause, blocks: flagged }) => ({
       ...cause,
       message: `${pair[index]}, in ${flagged.length} of ${blocks.length} blocks (first in block ${flagged[0]}): ${cause.message}`,

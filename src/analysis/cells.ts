@@ -82,17 +82,17 @@ function fillSlots(observations: readonly Observation[], cellIds: number[], cell
     .objects() as Rollup[]
 
   return rollups.flatMap(({ cell: id, positions, level = null, logClock = null, logGemm = null }) => {
-    const rows = positions.flatMap((position) => observations[position] ?? [])
+    const rows = positions.map((position) => observations[position]).filter((row) => row !== undefined)
     const [cell, row] = [cells[id], rows[0]]
     if (!cell || !row) return []
-    const usable = rows.filter(({ value }) => isUsable(value, cell.isShare))
+    const usable = rows.find(({ value }) => isUsable(value, cell.isShare))
     const slot: Slot = {
       block: row.block,
       arm: row.arm,
       value: level === null || cell.isShare ? level : Math.exp(level),
       logClock,
       logGemm,
-      basis: usable[0]?.basis ?? null,
+      basis: usable?.basis ?? null,
       rows,
       first: positions[0] ?? 0,
       last: positions.at(-1) ?? 0,
@@ -115,8 +115,8 @@ function matchSlots(slots: [cell: number, slot: Slot][], cells: Cell[], pairs: r
       .join(all, 'name')
       .select('pair', 'cell', 'block', { slot: as })
   const joined = side(0, 'arm').join_full(side(1, 'baseline'), [JOIN_KEYS, JOIN_KEYS]).orderby('block')
-  for (const { pair, cell, ...match } of joined.objects() as (Match & { pair: number; cell: number })[]) {
-    cells[cell]?.matches[pair]?.push(match)
+  for (const { pair, cell, block, arm, baseline } of joined.objects() as (Match & { pair: number; cell: number })[]) {
+    cells[cell]?.matches[pair]?.push({ block, arm, baseline })
   }
 }
 

@@ -1,57 +1,45 @@
 import type { Observation } from '../model/analysis.js'
-import { type Finding, finding } from '../model/finding.js'
-import type { Protocol } from '../model/protocol.js'
+import { type Finding, type FindingCode, finding } from '../model/finding.js'
+import { clockFor, LOAD, METRIC_PHASES, type Phase } from '../model/metric-scope.js'
+import type { Arm, Protocol } from '../model/protocol.js'
 import type { TrialResult } from '../model/trial.js'
 import { groupsOf } from './groups.js'
 import { keyOf } from './plan.js'
-import { LOAD, metricsOf } from './run-plan.js'
+import { metricsOf } from './run-plan.js'
 import type { Counted } from './run-trials.js'
 
-type Phase = 'prefill' | 'decode'
-
-/** The phase that a metric times; the others cover the whole trial. */
-const METRIC_PHASES: Record<string, Phase> = {
-  prefill_tps: 'prefill',
-  ttft_ms: 'prefill',
-  decode_tps: 'decode',
-  gap_p50_ms: 'decode',
-  gap_p95_ms: 'decode',
-  gap_p99_ms: 'decode',
-  energy_per_token_j: 'decode',
-  rested_tps: 'decode',
-  steady_tps: 'decode',
-}
-
 /** Warnings that say nothing about the other phase. All the rest bear on every figure of their trial. */
-const WARNING_PHASES: Record<string, Phase> = {
+const WARNING_PHASES: Partial<Record<FindingCode, Phase>> = {
   'short-output': 'decode',
+  'rate-approximate': 'decode',
   slowing: 'decode',
   uneven: 'decode',
   'past-bandwidth-limit': 'decode',
   'past-compute-limit': 'prefill',
+  'hidden-cache': 'prefill',
 }
 
 /** The warnings that explain why a valid trial lacks a figure. */
-const GAP_CAUSES = new Set(['short-output', 'usage-missing', 'sensor-lost'])
-
-/** No recorded clock covers just the stretch that these describe. */
-const UNCLOCKED = new Set(['rested_tps', 'steady_tps'])
+const GAP_CAUSES = new Set<FindingCode>(['short-output', 'usage-missing', 'usage-doubtful', 'burst', 'sensor-lost'])
 
 /** One row for every block, arm, point and metric that was planned, in execution order. A lost one is `null`. */
 export function runObservations(protocol: Protocol, { blocks, trials }: Counted): Observation[] {
-  const metrics = new Map(protocol.points.map((point) => [point.name, metricsOf(point)]))
-  const probesAlike = new Set(trials.flatMap(({ bases }) => bases.gemm_gflops ?? [])).size <= 1
-  const measured = trials.flatMap((trial) =>
-    (metrics.get(trial.workload) ?? []).map((metric) => observe(trial, metric, probesAlike)),
-  )
-  const rows = [...measured, ...loads(trials), ...unrun(protocol, { blocks, trials })]
+  const valid = trials.filter(({ status }) => status === 'valid')
   // What nothing could measure here, such as energy without a sensor, is no loss unless it was to get a verdict.
-  const known = new Set(
-    rows.flatMap(({ workload, metric, value }) => (value === null ? [] : [keyOf(workload, metric)])),
+  const isWanted = (metric: string, among: TrialResult[]): boolean =>
+    protocol.design.metrics.includes(metric) || among.some(({ metrics }) => typeof metrics[metric] === 'number')
+  const wanted = new Map(
+    protocol.points.map((point) => {
+      const own = valid.filter(({ workload }) => workload === point.name)
+      return [point.name, metricsOf(point).filter((metric) => isWanted(metric, own))]
+    }),
   )
-  return rows.filter(
-    ({ workload, metric }) => protocol.design.metrics.includes(metric) || known.has(keyOf(workload, metric)),
-  )
+  const probesAlike = new Set(valid.flatMap(({ bases }) => bases.gemm_gflops ?? [])).size <= 1
+  return [
+    ...trials.flatMap((trial) => wanted.get(trial.workload)?.map((name) => observe(trial, name, probesAlike)) ?? []),
+    ...(isWanted(LOAD.metric, valid) ? loads(trials) : []),
+    ...unrun(protocol.arms, wanted, { blocks, trials }),
+  ]
 }
 
 /** Why a trial that is not valid was lost. */
@@ -61,21 +49,21 @@ export function causeOfLoss({ findings, status }: TrialResult): Finding {
 
 function observe(trial: TrialResult, metric: string, probesAlike: boolean): Observation {
   const { block, arm, workload, metrics } = trial
-  const place = { block, arm, workload, metric }
-  if (trial.status !== 'valid') return { ...place, value: null, findings: [causeOfLoss(trial)] }
+  if (trial.status !== 'valid') return { block, arm, workload, metric, value: null, findings: [causeOfLoss(trial)] }
 
-  const phase = METRIC_PHASES[metric]
-  const findings = trial.findings.filter(({ code }) => !phase || (WARNING_PHASES[code] ?? phase) === phase)
+  const phase = METRIC_PHASES.get(metric)
   const value = metrics[metric] ?? null
-  if (value === null) return { ...place, value, findings: findings.filter(({ code }) => GAP_CAUSES.has(code)) }
-  const clockMhz = (phase && metrics[`${phase}_clock_mhz`]) ?? metrics.clock_mhz
+  const warnings = trial.findings.filter(({ code }) => !phase || (WARNING_PHASES[code] ?? phase) === phase)
   return {
-    ...place,
+    block,
+    arm,
+    workload,
+    metric,
     value,
-    clockMhz: UNCLOCKED.has(metric) ? undefined : (clockMhz ?? undefined),
+    clockMhz: clockFor(metric, (name) => metrics[name]),
     gemmGflops: probesAlike ? (metrics.gemm_gflops ?? undefined) : undefined,
     basis: trial.bases[metric],
-    findings,
+    findings: value === null ? warnings.filter(({ code }) => GAP_CAUSES.has(code)) : warnings,
   }
 }
 
@@ -90,16 +78,16 @@ function loads(trials: readonly TrialResult[]): Observation[] {
 }
 
 /** The places of a whole block that hold no trial, which happens only once an arm has been given up. */
-function unrun({ arms, points }: Protocol, { blocks, trials }: Counted): Observation[] {
-  if (trials.length === blocks.length * arms.length * points.length) return []
+function unrun(arms: readonly Arm[], wanted: Map<string, string[]>, { blocks, trials }: Counted): Observation[] {
+  if (trials.length === blocks.length * arms.length * wanted.size) return []
   const ran = new Set(trials.map(({ block, arm, workload }) => keyOf(block, arm, workload)))
   const findings = [finding('block-left-out', 'The arm had been given up.')]
   return blocks.flatMap((block) =>
     arms.flatMap(({ name: arm }) =>
-      points
-        .filter(({ name }) => !ran.has(keyOf(block, arm, name)))
-        .flatMap((point) =>
-          metricsOf(point).map((metric) => ({ block, arm, workload: point.name, metric, value: null, findings })),
+      [...wanted]
+        .filter(([workload]) => !ran.has(keyOf(block, arm, workload)))
+        .flatMap(([workload, metrics]) =>
+          metrics.map((metric) => ({ block, arm, workload, metric, value: null, findings })),
         ),
     ),
   )

@@ -1,16 +1,12 @@
 import { METRICS } from '../model/metric.js'
-import type { Protocol, WorkloadKind, WorkloadPoint } from '../model/protocol.js'
-import { type AnalysisOptions, declaredElasticities, type Plan, pairsAgainst, type Subject } from './plan.js'
+import { LOAD, ONLY_IN } from '../model/metric-scope.js'
+import type { Protocol, WorkloadPoint } from '../model/protocol.js'
+import { type AnalysisOptions, declaredElasticities, type Plan, pairsAgainst } from './plan.js'
 import { sweepsOf } from './sweeps.js'
-
-/** An engine loads once a block, whatever the number of points, so its load time has a workload of its own. */
-export const LOAD: Subject = { workload: 'load', metric: 'load_ms' }
-
-const ONLY_IN: Record<string, WorkloadKind> = { recall: 'needle', rested_tps: 'sustained', steady_tps: 'sustained' }
 
 /** The metrics that a trial on this point can give. */
 export function metricsOf({ kind }: WorkloadPoint): string[] {
-  return Object.keys(METRICS).filter((metric) => metric !== LOAD.metric && (ONLY_IN[metric] ?? kind) === kind)
+  return Object.keys(METRICS).filter((metric) => metric !== LOAD.metric && (ONLY_IN.get(metric) ?? kind) === kind)
 }
 
 /** The protocol's analysis, with whatever the caller chose instead. */

@@ -25,7 +25,9 @@ export function studyRun(run: Run, options: AnalysisOptions): Study {
   const observations = runObservations(protocol, counted)
   const results = resultsOf(observations, plan, options)
 
-  const limits = [...conductFindings(run, blocksRun), ...departureFindings(protocol, plan), ...checkRun(run)]
+  // Fairness is checked for the pairs that are compared here, which another baseline changes.
+  const fairness = checkRun({ ...run, protocol: { ...protocol, design: { ...protocol.design, pairs: plan.pairs } } })
+  const limits = [...conductFindings(run, blocksRun), ...departureFindings(protocol, plan), ...fairness]
   const valid = counted.trials.filter(({ status }) => status === 'valid')
   const analysis: Analysis = {
     format: 1,

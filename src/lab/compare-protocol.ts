@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { TareError } from '../model/error.js'
 import { ENGINE_NAMES, type EngineName } from '../model/protocol.js'
+import { slugOf } from '../model/slug.js'
 import { quoted, suggestion } from '../model/text.js'
 import { parseProtocol } from '../protocol/parse.js'
 import { writeNewFile } from '../system/text-file.js'
@@ -29,14 +30,9 @@ export async function writeComparison(words: string[], options: ComparisonOption
   const read: DraftArm[] = []
   for (const word of words) read.push(await armFromWord(word, engine))
   const arms = nameArms(withModels(read, models))
-  const [baseline, ...others] = arms.map((arm) => arm.name)
-  const name = [baseline, ...others].join('-vs-').slice(0, 100)
-  const isSelfCheck = read.every((arm) => JSON.stringify(arm) === JSON.stringify(read[0])) && models.length < 2
-  const question = isSelfCheck
-    ? 'Does the same arm measure the same twice?'
-    : `How fast ${others.length > 1 ? 'are' : 'is'} ${new Intl.ListFormat('en').format(others)} against ${baseline}?`
+  const name = arms.map((arm) => arm.name).join('-vs-')
   const path = freePath(dir, name)
-  const text = draftProtocol({ name, question, dir, arms, ...size })
+  const text = draftProtocol({ name, dir, arms, ...size })
   // A protocol that would be refused, such as one with a password in a URL, is never saved.
   parseProtocol(text, path)
   await writeNewFile(path, text)
@@ -73,7 +69,7 @@ function withModels(arms: DraftArm[], models: string[]): DraftArm[] {
 }
 
 function freePath(dir: string, name: string): string {
-  const stem = name.replace(/[^\w.-]+/g, '-').replace(/^[-.]+/, '') || 'comparison'
+  const stem = slugOf(name)
   for (let copy = 1; ; copy++) {
     const path = join(dir, copy === 1 ? `${stem}.yaml` : `${stem}-${copy}.yaml`)
     if (!existsSync(path) && !existsSync(`${path}.sig`)) return path

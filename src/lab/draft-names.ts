@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute } from 'node:path'
-import type { DraftArm, NamedArm } from './draft-protocol.js'
+import { folderName } from '../system/model-file-safetensors.js'
+import { armKey, type DraftArm, type NamedArm } from './draft-protocol.js'
 
 /** Names arms by what tells them apart: `q8_0` and `q4_0`, or their engines. One arm twice ends in `-1` and `-2`. */
 export function nameArms(arms: DraftArm[]): NamedArm[] {
@@ -11,17 +12,27 @@ export function nameArms(arms: DraftArm[]): NamedArm[] {
     arms.map((arm, index) => `${short[index]}-${arm.engine}`),
     arms.map((arm) => (arm.url ? hostLabel(arm.url) : basename(dirname(arm.model ?? '')))),
   ]
-  const kinds = new Set(arms.map(({ engine, model, url }) => JSON.stringify([engine, model, url]))).size
+  const kinds = new Set(arms.map(armKey)).size
   const names = schemes.find((scheme) => new Set(scheme).size === kinds && scheme.every(Boolean)) ?? labels
   const numbered = new Set(names).size < names.length
   return arms.map((arm, index) => ({ ...arm, name: numbered ? `${names[index]}-${index + 1}` : `${names[index]}` }))
 }
 
-export function modelLabel({ model, url = '' }: DraftArm): string {
+/** Names further arms after their models, so that any of them can be added to `taken` without a clash. */
+export function nameSpareArms(arms: DraftArm[], taken: NamedArm[]): NamedArm[] {
+  const names = new Set(taken.map((arm) => arm.name))
+  return arms.map((arm) => {
+    let name = modelLabel(arm)
+    for (let copy = 2; names.has(name); copy++) name = `${modelLabel(arm)}-${copy}`
+    names.add(name)
+    return { ...arm, name }
+  })
+}
+
+function modelLabel({ model, url = '' }: DraftArm): string {
   if (!model) return hostLabel(url)
   if (!isAbsolute(model)) return basename(model).replace(/:latest$/, '') || 'model'
-  const cached = /models--.+?--([^/]+)\/snapshots\/[^/]+$/.exec(model)?.[1]
-  return cached ?? (basename(model).replace(/(-\d{5}-of-\d{5})?\.gguf$/i, '') || 'model')
+  return folderName(model).replace(/(-\d{5}-of-\d{5})?\.gguf$/i, '') || 'model'
 }
 
 function hostLabel(url: string): string {

@@ -1,4 +1,5 @@
 // The commented protocol that `tare init` and `tare compare` write.
+import { homedir } from 'node:os'
 import { isAbsolute, relative, resolve } from 'node:path'
 import { stringify } from 'yaml'
 import type { EngineName } from '../model/protocol.js'
@@ -10,7 +11,6 @@ export type Size = { blocks: number; promptTokens: number; outputTokens: number 
 
 export type Draft = Size & {
   name: string
-  question: string
   /** Where the protocol will be saved. */
   dir: string
   arms: NamedArm[]
@@ -21,6 +21,7 @@ export type Draft = Size & {
 }
 
 export const DEFAULT_SIZE: Size = { blocks: 10, promptTokens: 512, outputTokens: 128 }
+const MOST_NAME_LETTERS = 100
 
 export function draftProtocol(draft: Draft): string {
   const { arms, spareArms = [], gateLines = [], promptTokens, outputTokens } = draft
@@ -32,8 +33,8 @@ export function draftProtocol(draft: Draft): string {
   return [
     '# A tare protocol. After any change: `tare plan`, `tare sign` and `tare run`, each with the name of this file.',
     'version: 1',
-    `name: ${scalar(draft.name)}`,
-    `question: ${scalar(draft.question)}`,
+    `name: ${scalar(draft.name.slice(0, MOST_NAME_LETTERS))}`,
+    `question: ${scalar(questionAbout(arms))}`,
     '',
     '# Each arm is compared with the first. Paths start at this file. An arm may also set args, threads and context.',
     'arms:',
@@ -60,9 +61,21 @@ export function draftProtocol(draft: Draft): string {
   ].join('\n')
 }
 
-/** Relative inside the current folder, so that the folder can be moved or shared; absolute elsewhere. */
+/** Arms with the same key differ in nothing but their names. */
+export function armKey({ engine, model, url }: DraftArm): string {
+  return JSON.stringify([engine, model, url])
+}
+
+function questionAbout(arms: NamedArm[]): string {
+  if (new Set(arms.map(armKey)).size === 1) return 'Does the same arm measure the same twice?'
+  const [baseline, ...others] = arms.map((arm) => arm.name)
+  return `How fast ${others.length > 1 ? 'are' : 'is'} ${new Intl.ListFormat('en').format(others)} against ${baseline}?`
+}
+
+/** Relative inside the current folder, so that the folder can be moved or shared. A user's name stays out of it. */
 function pathFrom(dir: string, path: string): string {
-  if (relative('.', path).startsWith('../')) return path
+  const isIn = (folder: string): boolean => !relative(folder, path).startsWith('../')
+  if (!isIn('.')) return isIn(homedir()) ? `~/${relative(homedir(), path)}` : path
   const steps = relative(resolve(dir), path)
   return steps.startsWith('../') ? steps : `./${steps}`
 }

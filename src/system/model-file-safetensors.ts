@@ -42,7 +42,7 @@ export async function readSafetensorsFolder(dir: string): Promise<ModelHeader> {
   return {
     format: 'safetensors',
     files,
-    name: /models--.+?--([^/]+)\/snapshots\/[^/]+$/.exec(dir)?.[1] ?? basename(dir),
+    name: folderName(dir),
     architecture: typeof outer.model_type === 'string' ? outer.model_type : null,
     quantization: quantizationName(packing) ?? commonestType(tensors),
     maxContextTokens: stated('max_position_embeddings', 'n_positions'),
@@ -52,6 +52,11 @@ export async function readSafetensorsFolder(dir: string): Promise<ModelHeader> {
       used: stated('num_experts_per_tok', 'experts_per_token', 'top_k_experts'),
     },
   }
+}
+
+/** In the Hugging Face cache, a model's folder is named after a commit, and its repository stands further up. */
+export function folderName(dir: string): string {
+  return /models--.+?--([^/]+)\/snapshots\/[^/]+$/.exec(dir)?.[1] ?? basename(dir)
 }
 
 /** One of a model folder's JSON files, or `undefined` if it has none of that name. */

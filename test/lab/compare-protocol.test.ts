@@ -27,7 +27,7 @@ async function compared(words: string[], options?: ComparisonOptions) {
 
 test('two GGUF files become a gated protocol on llama-server, with paths that start at the protocol', async () => {
   expect(await compared(['Qwen2.5-0.5B-Q8_0.gguf', './Qwen2.5-0.5B-Q4_0.gguf'])).toMatchObject({
-    path: join('protocols', 'Q8_0-vs-Q4_0.yaml'),
+    path: join('protocols', 'q8-0-vs-q4-0.yaml'),
     arms: [
       { name: 'Q8_0', engine: 'llama-server', model: '../Qwen2.5-0.5B-Q8_0.gguf' },
       { name: 'Q4_0', engine: 'llama-server', model: '../Qwen2.5-0.5B-Q4_0.gguf' },
@@ -72,6 +72,12 @@ test('the options set the size, the engine and the folder', async () => {
     points: [{ promptTokens: 64, outputTokens: 16 }],
     design: { blocks: 4 },
   })
+})
+
+test('a model under the home folder is written with ~', async () => {
+  const home = realpathSync(scratch())
+  vi.stubEnv('HOME', home)
+  expect((await compared([putGguf(join(home, 'x.gguf')), 'old/m.gguf'])).arms[0]?.model).toBe('~/x.gguf')
 })
 
 test('an earlier protocol of the same name is kept', async () => {

@@ -9,6 +9,7 @@ import { doctorCommand } from './doctor.js'
 import { exportCommand } from './export.js'
 import { historyCommand } from './history.js'
 import { importCommand } from './import.js'
+import { initCommand } from './init.js'
 import { notebookCommand } from './notebook.js'
 import { planCommand } from './plan.js'
 import { repliesCommand } from './replies.js'
@@ -24,6 +25,7 @@ import { verifyCommand } from './verify.js'
 export const COMMANDS: Command[] = [
   demoCommand,
   compareCommand,
+  initCommand,
   doctorCommand,
   calibrateCommand,
   planCommand,

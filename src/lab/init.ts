@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs'
+import { basename, dirname, extname, resolve } from 'node:path'
+import { TareError } from '../model/error.js'
+import { writeNewFile } from '../system/text-file.js'
+import { doctor } from './doctor.js'
+import { installedEngines } from './draft-arms.js'
+import { nameArms, nameSpareArms } from './draft-names.js'
+import { DEFAULT_SIZE, type DraftArm, draftProtocol, type NamedArm } from './draft-protocol.js'
+import { chooseArms } from './init-arms.js'
+import { gateLines } from './init-gates.js'
+
+export type Initialized = {
+  file: string
+  arms: NamedArm[]
+  /** `false` when no model was found, and the arms name files that the user has to fill in. */
+  runnable: boolean
+  /** Written as comments. */
+  spareArms: NamedArm[]
+  notes: string[]
+}
+
+/** Writes a commented protocol from the engines, models and sensors found here. It contacts no server. */
+export async function init(file = 'protocols/first.yaml'): Promise<Initialized> {
+  if (existsSync(file)) throw new TareError('input', `${file} exists already. Name a new file: tare init FILE`)
+  const { pair, spare, skipped: notes } = await chooseArms()
+  const readings = await doctor().then(
+    (diagnosis) => diagnosis.readings,
+    (error: unknown) => {
+      if (!(error instanceof TareError)) throw error
+      notes.push(`The sensors were not read, so only the GEMM gate is offered. ${error.message}`)
+      return []
+    },
+  )
+  const runnable = pair.length > 0
+  const enginesDiffer = pair[0]?.engine !== pair[1]?.engine
+  const arms = nameArms(runnable ? pair : placeholders(file)).map((arm) =>
+    enginesDiffer ? { ...arm, name: arm.engine } : arm,
+  )
+  const spareArms = nameSpareArms(spare, arms)
+  const name = basename(file, extname(file)) || 'first'
+  const draft = { ...DEFAULT_SIZE, name, dir: dirname(file), arms, spareArms, gateLines: gateLines(readings) }
+  await writeNewFile(file, draftProtocol(draft))
+  return { file, arms, runnable, spareArms, notes }
+}
+
+function placeholders(file: string): DraftArm[] {
+  const [engine = 'embedded'] = installedEngines('gguf')
+  return ['first', 'second'].map((name) => ({ engine, model: resolve(dirname(file), `${name}.gguf`) }))
+}

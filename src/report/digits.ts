@@ -4,6 +4,7 @@ import type { Interval } from '../model/analysis.js'
 export const UNKNOWN = '–'
 
 const MOST_DECIMALS = 12
+const LEAST_SIGNIFICANT = 2
 const MOST_SIGNIFICANT = 5
 const formats = new Map<number, Intl.NumberFormat>()
 
@@ -15,12 +16,16 @@ export type Rounded = { value: string; low: string; high: string }
  */
 export function roundedTo(value: number, [low, high]: Interval, marks: readonly number[] = []): Rounded {
   const reach = Math.min(Math.abs(value - low), Math.abs(high - value))
-  let decimals = Math.min(Math.ceil(-Math.log10(reach / 3)), decimalsFor(value, MOST_SIGNIFICANT))
-  if (!Number.isFinite(decimals)) decimals = decimalsFor(value, 3)
-  const misleads = (bound: number): boolean =>
-    [0, ...marks].some((mark) => Math.sign(round(bound, decimals) - mark) !== Math.sign(bound - mark))
-  while (decimals < MOST_DECIMALS && (misleads(low) || misleads(high))) decimals++
-  return { value: fixed(value, decimals), low: fixed(low, decimals), high: fixed(high, decimals) }
+  const supported = Math.min(Math.ceil(-Math.log10(reach / 2)), decimalsFor(value, MOST_SIGNIFICANT))
+  const decimals = Math.max(supported, decimalsFor(value, LEAST_SIGNIFICANT))
+  const faithful = (figure: number): string => {
+    const misleads = (places: number): boolean =>
+      [0, ...marks].some((mark) => Math.sign(round(figure, places) - mark) !== Math.sign(figure - mark))
+    let places = decimals
+    while (places < MOST_DECIMALS && misleads(places)) places++
+    return fixed(figure, places)
+  }
+  return { value: fixed(value, decimals), low: faithful(low), high: faithful(high) }
 }
 
 /** `1.42 [1.31, 1.54]`, or three significant digits when there is no interval. */

@@ -12,7 +12,7 @@ import { VERDICT_SIGNS } from './words/terms.js'
 export function renderMarkdown(given: Analysis): string {
   const analysis = publishedAnalysis(given)
   const { design } = analysis
-  const { answer, asides, stamps, judged, matrices, alone, notes, ...outline } = outlineOf(analysis)
+  const { answer, asides, stamps, judged, matrices, alone, notes, elasticity, ...outline } = outlineOf(analysis)
   const marks = (comparison: Comparison): string => superscripts(marksOn([comparison], notes))
   const matrixCell = (cell: Comparison | undefined): string =>
     cell?.verdict
@@ -29,7 +29,7 @@ export function renderMarkdown(given: Analysis): string {
     matrices.length > 0 && MATRIX_KEY,
     judged.length > 0 && judged.length <= MOST_LISTED && table(comparisonColumns(judged, design), judged, marks),
     alone.length > 0 && table(SUMMARY_COLUMNS, alone, () => ''),
-    ...outline.elasticities.flatMap(({ text, yaml }) => [markdownText(text), markdownFence(yaml, 'yaml')]),
+    elasticity && `${markdownText(elasticity.text)}\n\n${markdownFence(elasticity.yaml, 'yaml')}`,
     ...notes.map((note) => `${superscripts([note.number])} ${withCode(noteText(note))} (\`${note.code}\`)`),
     markdownText(`${outline.size} · analysed by tare${analysis.run ? ` · run ${analysis.run.id}` : ''}`),
   ]
@@ -52,10 +52,10 @@ function line(cells: string[]): string {
   return `| ${cells.map(markdownText).join(' | ')} |`
 }
 
-/** Findings put commands in backticks. Between a pair of them, everything is text already. */
+/** Findings put commands in backticks. Only a pair that stands alone among plain words is kept as code. */
 function withCode(text: string): string {
   return text
-    .split(/(`[ -_a-~]+`)(?!`)/)
+    .split(/(?<=^| )(`[\w .:=@/-]+`)(?!`)/)
     .map((part, at) => (at % 2 === 1 ? part : markdownText(part)))
     .join('')
 }

@@ -41,7 +41,6 @@ th{font-weight:600}
 thead th{color:var(--muted);font-size:.8125rem;vertical-align:bottom}
 .number{text-align:right;white-space:nowrap}
 .nowrap{white-space:nowrap}
-.prose{min-width:16em;overflow-wrap:anywhere}
 .matrix th,.matrix td{padding:5px 6px;font-size:.8125rem}
 .matrix td{white-space:nowrap;border:2px solid var(--paper);background:color-mix(in srgb,currentColor 9%,transparent)}
 .matrix td:empty{background:none}
@@ -76,7 +75,7 @@ figure h3{margin-top:0}
 @media print{
  body{font-size:10pt;print-color-adjust:exact;-webkit-print-color-adjust:exact}main{padding:0;max-width:none}
  nav,#tip,a[download]{display:none}.scroll{overflow:visible;background:none}
- table,thead th,.matrix th,.matrix td{font-size:7.5pt}th,td{padding:3px 6px 3px 0}.prose{min-width:8em}
+ table,thead th,.matrix th,.matrix td{font-size:7.5pt}th,td{padding:3px 6px 3px 0}
  .replies pre{max-height:none}h2,h3,h4,figcaption,.legend,summary{break-after:avoid}
  .panels>div,.answer,tr,figcaption{break-inside:avoid}
 }`

@@ -12,7 +12,7 @@ import { outlineOf } from './words/outline.js'
 /** An analysis for a terminal of 100 columns: the answer, its stamps, the tables, then the footnotes. */
 export function renderText(given: Analysis, { color = false }: { color?: boolean } = {}): string {
   const analysis = publishedAnalysis(given)
-  const { answer, asides, stamps, judged, matrices, alone, notes, ...outline } = outlineOf(analysis)
+  const { answer, asides, stamps, judged, matrices, alone, notes, elasticity, ...outline } = outlineOf(analysis)
   const paint = painter(color)
   const layout = { design: analysis.design, notes, paint }
   const lines = (text: string, style: Style | null = null): string[] =>
@@ -30,7 +30,7 @@ export function renderText(given: Analysis, { color = false }: { color?: boolean
       ? comparisonTables(judged, layout)
       : [lines('For the means and the equal-clock ratios, use `tare report` or --json.', 'dim')]),
     alone.length > 0 ? summaryTable(alone, paint) : [],
-    outline.elasticities.flatMap(({ text, yaml }) => [...lines(text), `  ${terminalText(yaml)}`]),
+    elasticity ? [...lines(elasticity.text), ...elasticity.yaml.split('\n').map(terminalText)] : [],
     notes.flatMap((note) =>
       hanging(`${superscripts([note.number])} `, terminalText(`${noteText(note)} [${note.code}]`)),
     ),

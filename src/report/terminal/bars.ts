@@ -7,7 +7,7 @@ const MIDDLE = (CELLS - 1) / 2
 
 /** Draws intervals on one log scale with 1 in the middle. The scale follows the ratios; an arrow marks a cut end. */
 export function intervalBars(comparisons: Comparison[], margin: number): { axis: string; bar(of: Comparison): string } {
-  const distances = (values: (number | null)[]): number[] => values.map((value) => Math.abs(Math.log(value ?? 1)))
+  const distances = (values: (number | null)[]): number[] => values.map((value) => Math.abs(Math.log(value || 1)))
   const ratios = Math.max(2 * Math.log1p(margin), 0.01, ...distances(comparisons.map(({ ratio }) => ratio)))
   const bounds = Math.max(...distances(comparisons.flatMap((comparison) => quotedInterval(comparison) ?? [])))
   const reach = Math.max(ratios, Math.min(bounds, 3 * ratios))

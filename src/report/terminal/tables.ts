@@ -6,7 +6,7 @@ import { chunksOf, distinct, groupsOf } from '../groups.js'
 import type { Matrix } from '../words/matrix.js'
 import { marksOn, type Note, superscripts } from '../words/notes.js'
 import { equalClockCell, meanCells, ratioCell, ratioParts } from '../words/ratio.js'
-import { metricWithUnit, pairName, VERDICT_SIGNS, verdictWord } from '../words/terms.js'
+import { hasResult, metricWithUnit, pairName, VERDICT_SIGNS, verdictWord } from '../words/terms.js'
 import { intervalBars } from './bars.js'
 import type { Paint } from './paint.js'
 
@@ -45,7 +45,7 @@ export function comparisonTables(judged: Comparison[], layout: Layout): string[]
     )
   }
 
-  const pairs = groupsOf(judged, ({ arm, baseline }) => [arm, baseline])
+  const pairs = groupsOf(judged, ({ arm, baseline }) => [arm, baseline]).filter((pair) => pair.some(hasResult))
   const attempts: [number, number[]][] = [
     [24, []],
     [16, []],

@@ -3,12 +3,15 @@ import { counted, roundedTo, whole } from '../digits.js'
 import { distinct, groupsOf } from '../groups.js'
 import { listed, metricNoun, pairName } from './terms.js'
 
-/** Crossovers that were found, in context length first. One in output length is given once for each pair. */
+const MOST_HIGHLIGHTS = 3
+
+/** The crossovers in context length that were found; without any, those in output length, once for each pair. */
 export function crossoverHighlights({ crossovers }: Analysis): string[] {
-  const found = crossovers.filter(({ state }) => state === 'found')
-  const measured = found.filter(({ kind, extrapolated }) => kind === 'output' && !extrapolated)
-  const perPair = groupsOf(measured, pairName).map(([first]) => first)
-  return [...found.filter(({ kind }) => kind === 'context'), ...perPair].slice(0, 4).map(crossoverText)
+  const found = crossovers.filter(({ state, extrapolated }) => state === 'found' && !extrapolated)
+  const inContext = found.filter(({ kind }) => kind === 'context')
+  const chosen = inContext.length > 0 ? inContext : groupsOf(found, pairName).map(([first]) => first)
+  const shown = chosen.slice(0, MOST_HIGHLIGHTS).map(crossoverText)
+  return chosen.length > shown.length ? [...shown, `The full report lists all ${found.length} crossovers.`] : shown
 }
 
 export function crossoverText(crossover: Crossover): string {
@@ -54,26 +57,26 @@ export function clockSensitiveText({ comparisons }: Analysis): string[] {
   ]
 }
 
-/** The most precise estimate for each metric, and the line to paste under a protocol's `design`. */
-export function elasticities({ comparisons }: Analysis): { text: string; yaml: string }[] {
+/** The most precise estimate for each metric, and the lines to paste under a protocol's `design`. */
+export function elasticityOf({ comparisons }: Analysis): { text: string; yaml: string } | null {
   const estimated = comparisons.flatMap((comparison) => {
     const { method, elasticity } = comparison.equalClock
     return method === 'estimated' && elasticity && comparison.verdict !== null ? [{ comparison, ...elasticity }] : []
   })
-  return groupsOf(estimated, ({ comparison }) => comparison.metric).map((group) => {
+  const best = groupsOf(estimated, ({ comparison }) => comparison.metric).map((group) => {
     const { comparison, value, se, interval } = group.reduce((best, next) => (next.se < best.se ? next : best))
     const rounded = roundedTo(value, interval ?? [value - se, value + se])
-    const bounds = interval ? ` (95% interval ${rounded.low} to ${rounded.high})` : ''
+    const source = `95% interval ${rounded.low} to ${rounded.high}, from ${pairName(comparison)} on ${comparison.workload}`
     return {
-      text: `${elasticitySubject(comparison)} ${rounded.value}${bounds}. To reuse it, add under design:`,
-      yaml: `elasticity: { ${yamlKey(comparison.metric)}: { value: ${rounded.value}, se: ${Number(se.toPrecision(2))} } }`,
+      words: `${rounded.value} for ${metricNoun(comparison.metric)}${interval ? ` (${source})` : ''}`,
+      entry: `${yamlKey(comparison.metric)}: { value: ${rounded.value}, se: ${Number(se.toPrecision(2))} }`,
     }
   })
-}
-
-function elasticitySubject(comparison: Comparison): string {
-  const source = `${pairName(comparison)} on ${comparison.workload}`
-  return `From ${source}, the elasticity of ${metricNoun(comparison.metric)} to the clock is`
+  if (best.length === 0) return null
+  return {
+    text: `The estimated elasticity to the clock is ${listed(best.map(({ words }) => words))}. To reuse it, paste this under design:`,
+    yaml: ['  elasticity:', ...best.map(({ entry }) => `    ${entry}`)].join('\n'),
+  }
 }
 
 function yamlKey(name: string): string {

@@ -23,7 +23,9 @@ export function stampsOf({ run, findings, design, comparisons }: Analysis): stri
 
 /** `2 arms · 1 workload · 10 blocks`. */
 export function sizeText({ arms, summaries, design }: Analysis): string {
-  const workloads = distinct(summaries.map(({ workload }) => workload)).length
+  const workloads = distinct(
+    summaries.filter(({ metric }) => metric !== 'load_ms').map(({ workload }) => workload),
+  ).length
   const blocks = counted(design.blocksRun, 'block')
   const early = design.stoppedEarly ? ` of at most ${design.blocksPlanned}, stopped at a planned look` : ''
   const parts = [counted(arms.length, 'arm'), workloads > 0 && counted(workloads, 'workload'), blocks + early]
@@ -35,7 +37,7 @@ export function constantsText({ design }: Analysis, shown: Comparison[]): string
   const names = distinct(shown.map((comparison) => intervalName(comparison, design)))
   const simultaneous = names.some((name) => name.includes('simultaneous'))
   const sentences = [
-    `Each ratio is arm over baseline, as run, with its ${names.join(' or ')}${simultaneous ? `: all ${design.familySize} hold together` : ''}.`,
+    `Each ratio is arm over baseline, as run, with its ${names.join(' or ')}${simultaneous ? `, which allows for making ${design.familySize} comparisons` : ''}.`,
     ...groupsOf(shown, ({ direction }) => direction).map(directionSentence),
     shown.some(({ verdict }) => verdict !== null) && `Equivalent means wholly within ±${percent(design.margin)}.`,
     design.alpha < 0.05 && 'Intervals are widened to allow for stopping before the last block.',

@@ -1,5 +1,5 @@
 import type { Analysis, Comparison } from '../../model/analysis.js'
-import { FINDINGS, type Finding, type FindingCode, type RunFinding } from '../../model/finding.js'
+import { FINDINGS, type Finding, type FindingCode } from '../../model/finding.js'
 import { distinct, groupsOf } from '../groups.js'
 import { metricNoun, pairName } from './terms.js'
 
@@ -23,11 +23,7 @@ const MOST_OF_A_KIND = 3
 /** The run's findings and those of the comparisons shown, numbered with the serious ones first. */
 export function notesOf(analysis: Analysis, shown: Comparison[]): Note[] {
   const sources: Source[] = [
-    ...analysis.findings.map((finding) => ({
-      finding,
-      place: '',
-      comparisons: shown.filter((comparison) => limits(finding, comparison)),
-    })),
+    ...analysis.findings.map((finding) => ({ finding, place: '', comparisons: [] })),
     ...shown.flatMap((comparison) => {
       const place = `${pairName(comparison)}, ${metricNoun(comparison.metric)} on ${comparison.workload}: `
       return comparison.findings.map((finding) => ({ finding, place, comparisons: [comparison] }))
@@ -76,13 +72,6 @@ function noteOf(sources: [Source, ...Source[]], text: string, cases: string[]): 
     remedy: remedies.length === 1 ? finding.remedy : FINDINGS[finding.code].remedy,
     comparisons: new Set(sources.flatMap((source) => source.comparisons)),
   }
-}
-
-/** A finding about the whole run marks no cell, since it would mark them all. */
-function limits({ arms, workload }: RunFinding, comparison: Comparison): boolean {
-  if (arms === undefined && workload === undefined) return false
-  const involved = arms === undefined || arms.includes(comparison.arm) || arms.includes(comparison.baseline)
-  return involved && (workload === undefined || workload === comparison.workload)
 }
 
 function asSentence(text: string): string {

@@ -1,9 +1,10 @@
 import type { Analysis, ArmSummary, Comparison } from '../../model/analysis.js'
 import { answerOf, type Statement } from './answer.js'
-import { blocksNeededText, clockSensitiveText, crossoverHighlights, elasticities } from './asides.js'
+import { blocksNeededText, clockSensitiveText, crossoverHighlights, elasticityOf } from './asides.js'
 import { constantsText, sizeText, stampsOf } from './frame.js'
 import { type Matrix, matricesOf } from './matrix.js'
 import { type Note, notesOf } from './notes.js'
+import { hasResult } from './terms.js'
 
 /** All that is said about an analysis. The terminal, Markdown and HTML only lay it out. */
 export type Outline = {
@@ -18,13 +19,13 @@ export type Outline = {
   matrices: Matrix[]
   /** Each arm's own figures, when there is nothing to compare them with. */
   alone: ArmSummary[]
-  elasticities: { text: string; yaml: string }[]
+  elasticity: { text: string; yaml: string } | null
   notes: Note[]
 }
 
 export function outlineOf(analysis: Analysis): Outline {
   const planned = analysis.comparisons.filter(({ verdict }) => verdict !== null)
-  const judged = planned.some(({ ratio }) => ratio !== null) ? planned : []
+  const judged = planned.some(hasResult) ? planned : []
   return {
     size: sizeText(analysis),
     stamps: stampsOf(analysis),
@@ -34,7 +35,7 @@ export function outlineOf(analysis: Analysis): Outline {
     constants: constantsText(analysis, judged),
     matrices: matricesOf(analysis, judged),
     alone: judged.length > 0 ? [] : analysis.summaries.filter(({ mean }) => mean !== null),
-    elasticities: elasticities(analysis),
+    elasticity: elasticityOf(analysis),
     notes: notesOf(analysis, planned),
   }
 }

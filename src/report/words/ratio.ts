@@ -49,6 +49,7 @@ export function meanCells({ baselineMean, armMean, logSe }: Comparison): [string
   const digits = logSe !== null && logSe < 0.003 ? 4 : 3
   if (baselineMean === null || armMean === null) return [UNKNOWN, UNKNOWN]
   const least = Math.min(baselineMean, armMean)
+  if (least === 0) return [significant(baselineMean), significant(armMean)]
   const decades = (mean: number): number => Math.floor(Math.log10(mean)) - Math.floor(Math.log10(least))
   const cell = (mean: number): string => significant(mean, digits + Math.min(2, decades(mean)))
   return [cell(baselineMean), cell(armMean)]

@@ -17,8 +17,8 @@ export function metricHeading(metric: string): string {
 }
 
 /** `decode, tok/s`. */
-export function metricWithUnit(metric: string): string {
-  const { label, unit } = wordingOf(metric)
+export function metricWithUnit(metric: string, label: string = wordingOf(metric).label): string {
+  const { unit } = wordingOf(metric)
   return unit === '' ? label : `${label}, ${unit}`
 }
 
@@ -30,9 +30,15 @@ export function pairName({ arm, baseline }: Pick<Comparison, 'arm' | 'baseline'>
   return `${arm} / ${baseline}`
 }
 
+/** A recall of 0 in the baseline leaves a result with no ratio. */
+export function hasResult({ ratio, blocks }: Comparison): boolean {
+  return ratio !== null || blocks > 0
+}
+
 /** `faster`, `uses less memory`, `equivalent`. */
-export function verdictWord({ metric, verdict, ratio }: Pick<Comparison, 'metric' | 'verdict' | 'ratio'>): string {
-  if (ratio === null) return 'no result'
+export function verdictWord(comparison: Comparison): string {
+  const { metric, verdict } = comparison
+  if (!hasResult(comparison)) return 'no result'
   return verdict === 'better' || verdict === 'worse' ? wordingOf(metric)[verdict] : (verdict ?? 'exploratory')
 }
 

@@ -1,0 +1,31 @@
+import { defineCommand } from '../command.js'
+
+export const repliesCommand = defineCommand({
+  usage: 'replies <run>',
+  summary: "Read the arms' replies side by side",
+  examples: [
+    ['tare replies runs/2026-08-30-depth', 'Show one block of each workload'],
+    ['tare replies runs/2026-08-30-depth --workload depth@8192 --block 3', 'Show the replies of one block'],
+  ],
+  options: (parser) =>
+    parser
+      .positional('run', { type: 'string', demandOption: true, describe: 'A run folder' })
+      .option('workload', {
+        type: 'string',
+        requiresArg: true,
+        describe: 'Only this workload, or this point of a sweep',
+      })
+      .option('block', {
+        type: 'number',
+        requiresArg: true,
+        describe: 'This block [default: the first in which most arms replied]',
+      }),
+  async run(args) {
+    const [{ replies }, { renderReplies }] = await Promise.all([
+      import('../../lab/replies.js'),
+      import('../../report/replies.js'),
+    ])
+    const found = await replies(args.run, args)
+    return { json: found, text: renderReplies(found.workloads) }
+  },
+})

@@ -1,0 +1,24 @@
+import { TareError } from '../model/error.js'
+import { type Replies, repliesOf } from '../report/replies.js'
+import { openRun } from './open-run.js'
+
+/** The start of what each arm wrote, for each workload. By default from the first block in which most arms replied. */
+export async function replies(
+  path: string,
+  { workload, block }: { workload?: string; block?: number } = {},
+): Promise<{ workloads: Replies[] }> {
+  const run = await openRun(path)
+  const points = run.protocol.points.filter(
+    (point) => workload === undefined || [point.name, point.workload].includes(workload),
+  )
+  if (points.length === 0) {
+    const names = run.protocol.points.map(({ name }) => name).join(', ')
+    throw new TareError('input', `This run has no workload called ${workload}. Choose from: ${names}.`)
+  }
+  if (block !== undefined && !run.results.some((result) => result.block === block)) {
+    const last = run.results.at(-1)?.block
+    const choice = last === undefined ? 'It has no trial yet.' : `Give --block a number from 1 to ${last}.`
+    throw new TareError('input', `This run has no such block. ${choice}`)
+  }
+  return { workloads: repliesOf({ ...run, protocol: { ...run.protocol, points } }, block) }
+}

@@ -1,0 +1,86 @@
+import { readFile, stat } from 'node:fs/promises'
+import { extname, join } from 'node:path'
+import type { Study } from '../model/analysis.js'
+import { TareError } from '../model/error.js'
+import type { Privacy } from '../report/privacy.js'
+import { RECORD_FILE } from '../store/folder.js'
+import { writeOutput } from '../system/text-file.js'
+import { type AnalyzeOptions, loadStudy } from './analyze.js'
+import { privacyOf, publishable } from './privacy.js'
+
+export type ReportFormat = 'html' | 'markdown' | 'svg'
+
+export type ReportOptions = AnalyzeOptions & {
+  /** By default `reports/<id>`, with the format's extension. */
+  out?: string
+  /** By default the one that the extension of `out` names, else `html`. */
+  format?: ReportFormat
+  /** For `svg`: draw only this chart. */
+  chart?: string
+}
+
+type Format = { extensions: string[]; render(study: Study, privacy: Privacy, chart?: string): Promise<string> }
+
+/** Loaded when used, since the chart library takes a second to start. */
+const FORMATS: Record<ReportFormat, Format> = {
+  html: {
+    extensions: ['.html', '.htm'],
+    render: async (study, privacy) => (await import('../report/html.js')).renderHtml(study, privacy),
+  },
+  markdown: {
+    extensions: ['.md', '.markdown'],
+    render: async (study) => (await import('../report/markdown.js')).renderMarkdown(publishable(study).analysis),
+  },
+  svg: {
+    extensions: ['.svg'],
+    render: async (study, privacy, chart) => (await import('../report/svg.js')).renderSvg(study, privacy, chart),
+  },
+}
+
+/** Writes the report of a run, finished or not, or of a trials CSV. */
+export async function report(
+  path: string,
+  options: ReportOptions = {},
+): Promise<{ file: string; format: ReportFormat; replaced: boolean }> {
+  const format = formatOf(options)
+  const study = await loadStudy(path, options)
+  const name = (study.run?.header.id ?? study.analysis.name).replace(/[^\p{L}\p{N}@._-]+/gu, '-')
+  const file = options.out ?? join('reports', `${name}${FORMATS[format].extensions[0]}`)
+  const replaced = await mayReplace(file, path, options.out !== undefined)
+  await writeOutput(file, await FORMATS[format].render(study, privacyOf(study.run), options.chart))
+  return { file, format, replaced }
+}
+
+function formatOf({ out, format, chart }: ReportOptions): ReportFormat {
+  const formats = Object.keys(FORMATS) as ReportFormat[]
+  if (out !== undefined && (typeof out !== 'string' || out === '')) refuse('-o takes one file name.')
+  if (format !== undefined && !formats.includes(format)) refuse(`--format takes one of: ${formats.join(', ')}.`)
+  const extension = extname(out ?? '').toLowerCase()
+  const guessed = formats.find((name) => FORMATS[name].extensions.includes(extension))
+  if (format === undefined && extension !== '' && guessed === undefined) {
+    refuse(`A report cannot be written as ${extension}. Name a .html, .md or .svg file, or give --format.`)
+  }
+  const chosen = format ?? guessed ?? (chart === undefined ? 'html' : 'svg')
+  if (chart !== undefined && chosen !== 'svg')
+    refuse('--chart picks a chart for an SVG file. Name a .svg file with -o.')
+  return chosen
+}
+
+/** Whether there is a file to replace. The data never are, and a file that the user did not name only if tare wrote it. */
+async function mayReplace(file: string, source: string, named: boolean): Promise<boolean> {
+  const [target, ...data] = await Promise.all(
+    [file, source, join(source, RECORD_FILE)].map((path) => stat(path).catch(() => null)),
+  )
+  if (!target?.isFile()) return false
+  if (data.some((own) => own?.ino === target.ino && own.dev === target.dev)) {
+    refuse(`${file} holds the data of this report. Name another file with -o.`)
+  }
+  if (!named && !/tare report|analysed by tare/.test(await readFile(file, 'utf8'))) {
+    refuse(`${file} exists and is not a report. Move it, or name a file with -o.`)
+  }
+  return true
+}
+
+function refuse(message: string): never {
+  throw new TareError('input', message)
+}

@@ -1,0 +1,70 @@
+import type { Analysis, EffectiveCurve } from '../../model/analysis.js'
+import { whole, withInterval } from '../digits.js'
+import { groupsOf } from '../groups.js'
+import { crossoverText } from '../words/asides.js'
+import { armLegend, armMarker, type Figure, sized } from './figure.js'
+import { type LineChart, lineSpec } from './lines.js'
+import { SHAPE, tone } from './palette.js'
+import { extent } from './scales.js'
+
+const CROSSOVER = { color: tone('ink'), shape: SHAPE.bar, hollow: true }
+
+/** Where a quick start stops making up for a slow decode. */
+export function effectiveFigures(analysis: Analysis): Figure[] {
+  const curves = analysis.curves.filter(({ points }) => points.length > 1)
+  if (curves.length === 0) return []
+  const charts = groupsOf(curves, ({ workload }) => workload).map((own) => ({
+    title: own[0].workload,
+    chart: chartOf(analysis, own),
+  }))
+  const crosses = charts.some(({ chart }) => chart.over?.some(({ data }) => data.length > 0))
+  const rows = curves.flatMap(({ workload, arm, measuredTokens, points }) =>
+    points.map(({ tokens, mean, interval }) => [
+      workload,
+      arm,
+      tokens,
+      mean,
+      ...(interval ?? [null, null]),
+      tokens > measuredTokens,
+    ]),
+  )
+  return [
+    {
+      id: 'effective',
+      title: 'Effective rate by output length',
+      how: "Output tokens over the whole wait, worked out from each arm's time to first token and decode rate, with 95% bands. The grey area lies beyond the length measured.",
+      legend: [...armLegend(analysis, curves), ...(crosses ? [{ label: 'crossover', marker: CROSSOVER }] : [])],
+      panels: sized(charts.map(({ title, chart }) => ({ title, spec: (width) => lineSpec(chart, width) }))),
+      data: { columns: ['workload', 'arm', 'output_tokens', 'effective_tps', 'low', 'high', 'extrapolated'], rows },
+    },
+  ]
+}
+
+function chartOf(analysis: Analysis, curves: [EffectiveCurve, ...EffectiveCurve[]]): LineChart {
+  const [shortest, longest] = extent(curves.flatMap(({ points }) => points.map(({ tokens }) => tokens)))
+  const measured = Math.max(shortest, Math.min(...curves.map(({ measuredTokens }) => measuredTokens)))
+  const crossovers = analysis.crossovers
+    .filter(({ kind, workload, state }) => kind === 'output' && workload === curves[0].workload && state === 'found')
+    .map((crossover) => ({ x: crossover.tokens ?? 0, tip: crossoverText(crossover) }))
+    .filter(({ x }) => x >= shortest && x <= longest)
+  return {
+    x: { title: 'output tokens', log: true },
+    y: { title: 'effective, tok/s' },
+    series: curves.map(({ arm, points }) => ({
+      marker: armMarker(analysis, arm),
+      points: points.map(({ tokens, mean, interval }) => ({
+        x: tokens,
+        y: mean,
+        interval,
+        tip: `${arm}, ${whole(tokens)} output tokens: ${withInterval(mean, interval)} tok/s`,
+      })),
+    })),
+    under: [
+      {
+        mark: { type: 'rect', color: tone('line'), opacity: 0.5 },
+        data: measured < longest ? [{ x: measured, x2: longest }] : [],
+      },
+    ],
+    over: [{ mark: { type: 'rule', color: CROSSOVER.color, strokeWidth: 1.5 }, data: crossovers }],
+  }
+}

@@ -1,0 +1,36 @@
+import type { Analysis } from '../../model/analysis.js'
+import { type Marker, seriesMarker } from './palette.js'
+import type { ChartSpec } from './render.js'
+
+/** A half panel is drawn once, at a width that suits a phone too. A full one is drawn again for phones. */
+export const WIDTHS = { half: 380, full: 880 }
+
+export type Panel = { title: string; size: keyof typeof WIDTHS; spec(width: number): ChartSpec }
+export type LegendEntry = { label: string; marker: Marker }
+
+/** A chart with all that a reader needs to check it. The page and the SVG file lay it out. */
+export type Figure = {
+  /** Names it in `--chart`, and names its download. */
+  id: string
+  title: string
+  how: string
+  legend: LegendEntry[]
+  panels: Panel[]
+  data: { columns: string[]; rows: unknown[][] }
+}
+
+/** An arm keeps its colour and shape through the whole report. */
+export function armMarker({ arms }: Analysis, arm: string): Marker {
+  return seriesMarker(Math.max(0, arms.indexOf(arm)))
+}
+
+export function armLegend(analysis: Analysis, shown: readonly { arm: string }[]): LegendEntry[] {
+  return analysis.arms
+    .filter((name) => shown.some(({ arm }) => arm === name))
+    .map((arm) => ({ label: arm, marker: armMarker(analysis, arm) }))
+}
+
+/** A panel on its own takes the whole row. */
+export function sized(panels: Omit<Panel, 'size'>[]): Panel[] {
+  return panels.map((panel) => ({ ...panel, size: panels.length === 1 ? 'full' : 'half' }))
+}

@@ -1,0 +1,64 @@
+import type { Analysis, Comparison, Interval } from '../../model/analysis.js'
+import { percent } from '../digits.js'
+import { groupsOf } from '../groups.js'
+import { equalClockCell, intervalName, quotedInterval, thresholds } from '../words/ratio.js'
+import { metricHeading, pairName } from '../words/terms.js'
+import type { Figure, Panel } from './figure.js'
+import { AS_RUN, EQUAL_CLOCK, forestSpec } from './forest-spec.js'
+import { logDomain } from './scales.js'
+
+/** More rows than this are split by metric, and then by pair. */
+const MOST_ROWS = 12
+
+export function forestFigures({ design }: Analysis, judged: Comparison[]): Figure[] {
+  const groups = groupsOf(judged, ({ metric }) => (judged.length > MOST_ROWS ? metric : null))
+  return groups
+    .filter((group) => group.some(({ ratio }) => ratio !== null))
+    .map((group) => {
+      const ratios = group.flatMap(({ ratio, equalClock }) => [ratio ?? 1, equalClock.ratio ?? 1])
+      const bounds = group.flatMap((one) => [...(quotedInterval(one) ?? []), ...(one.equalClock.interval ?? [])])
+      const domain = logDomain([...ratios, ...thresholds(design)], bounds)
+      const parts = groupsOf(group, (one) => (group.length > MOST_ROWS ? pairName(one) : null))
+      const clocks = group.some(equalClockCell)
+      return {
+        id: groups.length > 1 ? `forest-${group[0].metric}` : 'forest',
+        title: groups.length > 1 ? metricHeading(group[0].metric) : 'Ratios against the margin',
+        how: `Each line is a ${intervalName(group[0], design)}. One that is clear of 1 shows a difference; one wholly inside the shaded ±${percent(design.margin)} margin shows equivalence.`,
+        legend: clocks
+          ? [
+              { label: 'as run', marker: AS_RUN },
+              { label: 'at equal clock (a what-if, with no verdict)', marker: EQUAL_CLOCK },
+            ]
+          : [],
+        panels: parts.map(
+          (rows): Panel => ({
+            title: parts.length > 1 ? pairName(rows[0]) : '',
+            size: parts.length > 1 ? 'half' : 'full',
+            spec: (width) => forestSpec(rows, design, domain, width),
+          }),
+        ),
+        data: { columns: COLUMNS, rows: group.map(dataRow) },
+      }
+    })
+}
+
+const COLUMNS = (
+  'workload metric arm baseline blocks ratio pointwise_low pointwise_high simultaneous_low simultaneous_high verdict ' +
+  'equal_clock_method equal_clock_ratio equal_clock_low equal_clock_high'
+).split(' ')
+
+function dataRow({ workload, metric, arm, baseline, blocks, ratio, equalClock, ...rest }: Comparison): unknown[] {
+  const ends = (interval: Interval | null): unknown[] => interval ?? [null, null]
+  const asRun = [ratio, ...ends(rest.pointwise), ...ends(rest.simultaneous), rest.verdict]
+  return [
+    workload,
+    metric,
+    arm,
+    baseline,
+    blocks,
+    ...asRun,
+    equalClock.method,
+    equalClock.ratio,
+    ...ends(equalClock.interval),
+  ]
+}

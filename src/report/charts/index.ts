@@ -1,0 +1,34 @@
+import type { Study } from '../../model/analysis.js'
+import { distinct } from '../groups.js'
+import type { TrialRow } from '../trial-rows.js'
+import type { Outline } from '../words/outline.js'
+import { effectiveFigures } from './effective.js'
+import type { Figure } from './figure.js'
+import { forestFigures } from './forest.js'
+import { recallFigures } from './recall.js'
+import { sweepFigures } from './sweep.js'
+import { timelineFigures } from './timeline.js'
+import { turnFigures } from './turns.js'
+
+export type Figures = Record<'forest' | 'workloads' | 'timeline', Figure[]>
+
+/** Every chart for which the study has data, by the section that shows it. */
+export function figuresOf(study: Study, outline: Outline, rows: TrialRow[]): Figures {
+  const { analysis } = study
+  const metrics = primaryMetrics(study)
+  return {
+    forest: forestFigures(analysis, outline.judged),
+    workloads: [
+      ...sweepFigures(analysis, metrics),
+      ...effectiveFigures(analysis),
+      ...turnFigures(study),
+      ...recallFigures(analysis),
+    ],
+    timeline: timelineFigures(study, rows, metrics[0]),
+  }
+}
+
+/** The metrics that get a verdict, or would with a second arm. */
+export function primaryMetrics({ analysis, run }: Study): string[] {
+  return run?.protocol.design.metrics ?? distinct(analysis.summaries.map(({ metric }) => metric))
+}

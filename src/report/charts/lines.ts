@@ -1,0 +1,71 @@
+import type { Interval } from '../../model/analysis.js'
+import { WIDTHS } from './figure.js'
+import { type Axis, type Layer, layered, solidPoints } from './layers.js'
+import type { Marker } from './palette.js'
+import type { ChartSpec } from './render.js'
+import { clamped, extent, logDomain, logTicks } from './scales.js'
+
+export type LinePoint = { x: number; y: number; interval: Interval | null; tip: string }
+export type Series = { marker: Marker; points: LinePoint[] }
+
+export type LineChart = {
+  series: Series[]
+  x: { title: string; log: boolean; integer?: boolean }
+  /** With no `domain`, a log axis that fits the data and `include`. */
+  y: { title: string; domain?: Interval; include?: number[] }
+  /** Drawn under the lines, and over them. */
+  under?: Layer[]
+  over?: Layer[]
+}
+
+/** Series of estimates joined by straight lines, each in the band of its intervals. */
+export function lineSpec({ series, x, y, under = [], over = [] }: LineChart, width: number): ChartSpec {
+  const points = series.flatMap(({ points }) => points)
+  const estimates = [...points.map((point) => point.y), ...(y.include ?? [])]
+  const domain =
+    y.domain ??
+    logDomain(
+      estimates,
+      points.flatMap(({ interval }) => interval ?? []),
+    )
+  const data = series.flatMap(({ marker, points }, series) => points.map((point) => ({ ...marker, ...point, series })))
+  const bands = data.map(({ x, y, interval, color, series }) => {
+    const [low, high] = interval ?? [y, y]
+    return { x, y: clamped(low, domain), y2: clamped(high, domain), color, series }
+  })
+  const yGuide = { title: y.title, titleX: -48, ...(y.domain ? { tickCount: 5 } : { values: logTicks(domain, 6) }) }
+  const frame = {
+    width,
+    height: width > 1.5 * WIDTHS.half ? 260 : 200,
+    padding: { left: 62, right: 18, top: 8, bottom: 42 },
+    x: horizontal(
+      x,
+      points.map((point) => point.x),
+    ),
+    y: { domain, log: y.domain === undefined, guide: { ...yGuide, domain: false, ticks: false, labelPadding: 5 } },
+  }
+  return layered(frame, [
+    ...under,
+    { mark: { type: 'area', opacity: series.length > 3 ? 0.12 : 0.18 }, data: bands },
+    {
+      mark: { type: 'line', strokeWidth: 1.6 },
+      data: data.map(({ x, y, color, series }) => ({ x, y, color, series })),
+    },
+    solidPoints(data, points.length > 40 * series.length ? 20 : 56),
+    ...over,
+  ])
+}
+
+function horizontal({ title, log, integer }: LineChart['x'], xs: number[]): Axis {
+  const [low, high] = extent(xs)
+  if (!log) {
+    const pad = (high - low || 1) * 0.03
+    return {
+      domain: [low - pad, high + pad],
+      guide: { title, grid: false, tickCount: 8, ...(integer && { tickMinStep: 1 }) },
+    }
+  }
+  const domain = logDomain([low, high])
+  const measured = [...new Set(xs)].sort((a, b) => a - b)
+  return { domain, log, guide: { title, grid: false, values: measured.length <= 10 ? measured : logTicks(domain, 8) } }
+}

@@ -1,0 +1,28 @@
+import type { Analysis, ArmSummary } from '../../model/analysis.js'
+import { METRICS, wordingOf } from '../../model/metric.js'
+import { counted, roundedTo, significant } from '../digits.js'
+import { distinct } from '../groups.js'
+import type { Statement } from './answer.js'
+import { listed, metricNoun } from './terms.js'
+
+/** A run in its first block, one with no valid trial, or one with a single arm. */
+export function withoutComparisons({ arms, summaries, run }: Analysis): Statement[] {
+  const measured = summaries.filter(({ mean }) => mean !== null)
+  const yet = run !== null && !run.finished ? ' yet' : ''
+  const say = (claim: string, support: string): Statement[] => [{ claim, support, comparisons: [] }]
+  if (measured.length === 0) return say(`There is no result${yet}.`, 'No trial has given a valid figure.')
+  const silent = arms.filter((arm) => !measured.some((summary) => summary.arm === arm))
+  const figures = measured.filter(({ metric }) => run === null || Object.hasOwn(METRICS, metric))
+  const own = distinct(figures.map(({ workload }) => workload)).length === 1 ? figures.slice(0, 2).map(ownFigure) : []
+  if (arms.length === 1) return say(`${arms[0]} is the only arm, so nothing is compared.`, own.join(' '))
+  const why =
+    silent.length > 0 ? `${listed(silent)} gave no valid trial` : 'no block has a usable value from both arms of a pair'
+  return say(`Nothing can be compared${yet}: ${why}.`, own.join(' '))
+}
+
+function ownFigure({ arm, metric, mean, interval, trials }: ArmSummary): string {
+  const rounded = mean !== null && interval !== null ? roundedTo(mean, interval) : null
+  const figure = `${rounded?.value ?? significant(mean)} ${wordingOf(metric).unit}`.trim()
+  const bounds = rounded ? `95% interval ${rounded.low} to ${rounded.high}` : 'no interval'
+  return `The ${metricNoun(metric)} of ${arm} is ${figure} (${bounds}, ${counted(trials, 'trial')}).`
+}

@@ -1,0 +1,177 @@
+import { stripVTControlCharacters } from 'node:util'
+import { marked } from 'marked'
+import { describe, expect, test } from 'vitest'
+import type { Analysis, Comparison } from '../../src/model/analysis.js'
+import { finding } from '../../src/model/finding.js'
+import { parseProtocol } from '../../src/protocol/parse.js'
+import { widthOf } from '../../src/report/columns.js'
+import { renderMarkdown } from '../../src/report/markdown.js'
+import { renderReplies, repliesOf } from '../../src/report/replies.js'
+import { renderText } from '../../src/report/text.js'
+import { answerOf } from '../../src/report/words/answer.js'
+import { failed, SHOWCASES, type Synthetic, syntheticRun, syntheticStudy } from '../fakes/synthetic-run.js'
+
+const analysisOf = (options: Synthetic = {}) => syntheticStudy(options).analysis
+const prose = (analysis: Analysis) => renderText(analysis).replace(/\s+/g, ' ')
+const claims = (options: Synthetic) => answerOf(analysisOf(options)).map(({ claim }) => claim)
+
+/** A two-arm analysis whose only comparison is the one given. */
+function stating(changes: Partial<Comparison>): Analysis {
+  const analysis = analysisOf()
+  const figures = { ratio: 1.42, pointwise: [1.31, 1.54], simultaneous: [1.29, 1.56], blocks: 7, findings: [] }
+  return {
+    ...analysis,
+    crossovers: [],
+    comparisons: [{ ...analysis.comparisons[0], ...figures, ...changes } as Comparison],
+  }
+}
+
+describe('the answer', () => {
+  test('comes first, with the interval that its verdict came from', () => {
+    expect(renderText(stating({})).split('\n')[0]).toBe(
+      'mlx decodes 1.42x as fast as llama (95% simultaneous interval 1.29 to 1.56, 7 blocks).',
+    )
+    expect(renderText(stating({}))).not.toContain('1.31')
+  })
+
+  test.each<[Partial<Comparison>, string]>([
+    [
+      { verdict: 'worse', metric: 'ttft_ms', direction: 'lower' },
+      'mlx is slower than llama, at 1.42x its time to first token',
+    ],
+    [{ verdict: 'worse', metric: 'peak_memory_gib' }, 'mlx uses more memory than llama, at 1.42x its peak memory'],
+    [{ metric: 'constructor' }, 'mlx is better than llama, at 1.42x its constructor'],
+    [
+      { verdict: 'equivalent', ratio: 1.01, simultaneous: [0.98, 1.04] },
+      'mlx and llama are equivalent in decode rate, within 5%',
+    ],
+    [{ verdict: 'inconclusive', blocksNeeded: 24 }, 'a new run would need about 24 blocks'],
+    [{ verdict: 'inconclusive', method: 'unpaired' }, '(indicative 95% interval 1.31 to 1.54, not interleaved)'],
+    [{ verdict: 'inconclusive', blocks: 1, pointwise: null, simultaneous: null }, 'at 1.42x (no interval, 1 block)'],
+    [
+      { metric: 'recall', ratio: null, simultaneous: null, armMean: 0.8, baselineMean: 0 },
+      'mlx is higher than llama (0.800 against 0, 7 blocks)',
+    ],
+  ])('words %j', (changes, sentence) => {
+    expect(prose(stating(changes))).toContain(sentence)
+  })
+
+  test('sums up 96 comparisons in one statement a metric', () => {
+    const [decode, ...others] = answerOf(analysisOf(SHOWCASES['seven-arms']))
+    expect(decode?.claim).toBe('In decode rate, omlx and rapid-mlx are faster than llama on all 8 workloads.')
+    expect(decode?.support).toMatch(/ollama.* slower on all 8.*mlx is faster on \d of 8 workloads.* slower on \d/)
+    expect(others).toHaveLength(1)
+  })
+
+  test('says so when there is one arm, no valid trial, no finished block or a failed arm', () => {
+    expect(claims({ arms: [{ name: 'solo' }] })).toEqual(['solo is the only arm, so nothing is compared.'])
+    expect(claims({ change: () => failed() })).toEqual(['There is no result.'])
+    expect(claims({ blocksRun: 0 })).toEqual(['There is no result yet.'])
+    expect(claims({ change: ({ arm }) => arm === 'mlx' && failed() })).toEqual([
+      'Nothing can be compared: mlx gave no valid trial.',
+    ])
+    expect(claims(SHOWCASES['failed-arm'])).toContain('ollama could not be compared with llama')
+  })
+})
+
+describe('the terminal table', () => {
+  const longNames = ['Qwen3-235B-A22B-Instruct-2507-UD-Q4_K_XL', '模型'.repeat(20)].map((name, at) => ({
+    name,
+    decode: 1 + at,
+  }))
+  const cases = {
+    ...SHOWCASES,
+    'long names': { ...SHOWCASES['every-workload'], arms: longNames },
+    'one arm': { arms: longNames.slice(1) },
+  }
+
+  test.each(Object.entries(cases))('of %s fits 100 columns, and colour adds no text', (_name, options) => {
+    const analysis = analysisOf(options)
+    const plain = renderText(analysis)
+    expect(plain.split('\n').filter((line) => widthOf(line) > 100)).toEqual([])
+    expect(plain).not.toMatch(/NaN|undefined|null|Infinity/)
+    expect(stripVTControlCharacters(renderText(analysis, { color: true }))).toBe(plain)
+  })
+
+  test('draws a bar through 1 only for an interval that holds 1', () => {
+    expect(renderText(stating({ simultaneous: [1.001, 2] }))).toMatch(/│─+●─+ +faster/)
+    expect(renderText(stating({ simultaneous: [0.8, 2.5], verdict: 'inconclusive' }))).toMatch(/─┼─+●─+ +inconclusive/)
+  })
+
+  test('prints a shared caveat once, and marks both rows', () => {
+    const cut = finding('truncated', 'mlx served 4,096 of 8,192 prompt tokens.')
+    const text = renderText(
+      analysisOf({ change: ({ arm, block }) => arm === 'mlx' && block === 3 && { ...failed(cut), status: 'invalid' } }),
+    )
+    const [, mark] = /^(\S) .*served 4,096/m.exec(text) ?? []
+    expect(text.match(/served 4,096/g)).toHaveLength(1)
+    expect(text.split('\n').filter((line) => line.includes('tok/s') && line.includes(mark ?? 'no mark'))).toHaveLength(
+      2,
+    )
+  })
+
+  test('shows three arms as a matrix, and states the direction', () => {
+    const design = {
+      pairs: [
+        ['b', 'a'],
+        ['c', 'a'],
+        ['c', 'b'],
+      ],
+      metrics: ['ttft_ms'],
+    }
+    const text = renderText(
+      analysisOf({ arms: [{ name: 'a' }, { name: 'b', prefill: 2 }, { name: 'c', prefill: 0.5 }], design }),
+    )
+    expect(text).toMatch(/row over column \(lower is better\)\n +a +b\nb +0\.\d+ ▲\n.*\nc +[12]\.\d+ ▼ +[34]\.\d+ ▼/)
+  })
+
+  test('gives an estimated elasticity in a form that a protocol accepts', () => {
+    const analysis = analysisOf({ clockNoise: 0.15, noise: 0.01, blocks: 20 })
+    const [line] = /^ {2}elasticity:(\n {4}.*)+/m.exec(renderText(analysis)) ?? []
+    const protocol = `version: 1\nname: x\narms: { a: { engine: embedded, model: m } }\nworkloads: { w: { prompt_tokens: 64 } }\ndesign:\n${line}\n`
+    const { elasticity } = parseProtocol(protocol, 'x.yaml').design
+    expect(elasticity.decode_tps?.value).toBeCloseTo(0.5, 1)
+    expect(elasticity.prefill_tps?.value).toBeCloseTo(0.5, 1)
+    expect(renderText(analysis)).toMatch(/at equal clock +1\.4\d+ \[.*\] +estimated/)
+  })
+
+  test('puts a crossover in a sentence', () => {
+    expect(prose(analysisOf(SHOWCASES['every-workload']))).toMatch(
+      /In decode rate on depth, llama overtakes mlx at about [\d,]+ prompt tokens \(95% interval [\d,]+ to [\d,]+\)/,
+    )
+  })
+
+  test("lets no control character of a user's name through", () => {
+    const text = renderText(
+      stating({ arm: 'a\x1b[2J\nb', workload: '\x07', findings: [finding('truncated', '\x1b]0;x\x07')] }),
+    )
+    expect(text).not.toMatch(/[^\P{Cc}\n]/u)
+    expect(text).toContain('a\\x1b[2J b decodes')
+  })
+})
+
+describe('Markdown', () => {
+  test('has the same answer, and a table that a name cannot break', () => {
+    const page = marked.parse(renderMarkdown(stating({ arm: 'a|b <img src=x> *c*' })))
+    expect(page).toContain('<strong>a|b &lt;img src=x&gt; *c* decodes 1.42x as fast as llama</strong>')
+    expect(page).toContain('<td>1.42 [1.29, 1.56]</td>\n<td>faster</td>')
+    expect(page).not.toContain('<img')
+  })
+
+  test.each(['`<img src=x>` and ``<img src=x>`', '``a` <img src=x> `b``', '\\`<img src=x>`'])(
+    'keeps the message %s as text',
+    (message) => {
+      expect(marked.parse(renderMarkdown(stating({ findings: [finding('truncated', message)] })))).not.toContain('<img')
+    },
+  )
+})
+
+test('replies stand side by side, from the first block in which both arms wrote one', () => {
+  const run = syntheticRun({
+    change: ({ arm, block }) => (block === 1 && arm === 'mlx' ? failed() : { reply: `${arm} \x1b wrote` }),
+  })
+  expect(renderReplies(repliesOf(run))).toMatch(
+    /^short, block 2\n\nllama +mlx\n─+ +─+\nllama \\x1b wrote +mlx \\x1b wrote$/,
+  )
+  expect(renderReplies(repliesOf(run, 1))).toMatch(/mlx \(failed\)[\s\S]*\[no reply\]/)
+})

@@ -211,4 +211,6 @@ claims:
     metric: decode_tps
     arm: MLX
     baseline: GGUF
-    # The article made one run of each. Its figures are not at hand, so none is stated here.
+    evidence: # the figures are not at hand, so none is stated
+      MLX: { n: 1 }
+      GGUF: { n: 1 }

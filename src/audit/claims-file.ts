@@ -39,7 +39,7 @@ function* figureProblems(entry: ClaimEntry): Generator<Problem> {
 
 function* evidenceProblems({ evidence, arm, baseline }: ClaimEntry): Generator<Problem> {
   const arms = baseline ? [arm, baseline] : [arm]
-  for (const [name, { values, mean, sd, n, file }] of evidence ?? []) {
+  for (const [name, { values, mean, sd, file }] of evidence ?? []) {
     const path = ['evidence', name]
     if (!arms.includes(name)) {
       yield { path, message: `${quoted(name)} is not an arm of this claim. Use ${arms.map(quoted).join(' or ')}.` }
@@ -47,8 +47,7 @@ function* evidenceProblems({ evidence, arm, baseline }: ClaimEntry): Generator<P
     if ([values.length > 0, mean, file].filter(Boolean).length > 1) {
       yield { path, message: 'Give one of `values`, `mean` and `file` for an arm.' }
     }
-    if (!mean && (sd !== undefined || n !== undefined))
-      yield { path, message: '`sd` and `n` go with a `mean`. Add it.' }
+    if (!mean && sd !== undefined) yield { path, message: '`sd` goes with a `mean`. Add it.' }
   }
 }
 
@@ -106,6 +105,7 @@ function evidenceOf(entry: EvidenceEntry): Evidence {
   return {
     ...{ values, file, workload, derived, estimator, fans, model, basis },
     summary: mean && { mean, sd: entry.sd ?? null, n: entry.n ?? null },
+    runs: entry.n,
     laterValues: entry.later_values,
     clockMhz: entry.clock_mhz,
     promptTokens: entry.prompt_tokens,

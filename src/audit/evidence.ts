@@ -19,7 +19,7 @@ export function originalFigures(evidence: Evidence | undefined): Printed[] {
 }
 
 export function originalRuns(evidence: Evidence | undefined): number {
-  return evidence?.summary?.n ?? Math.max(1, evidence?.values.length ?? 1)
+  return evidence?.values.length || (evidence?.summary?.n ?? evidence?.runs ?? 1)
 }
 
 /** All the runs of an arm, later ones included. A summary cannot be pooled with single values, so those win. */

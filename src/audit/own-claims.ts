@@ -1,7 +1,7 @@
 import type { Comparison, Study } from '../model/analysis.js'
-import { wordingOf } from '../model/metric.js'
 import { MARGIN } from '../stats/verdict.js'
 import type { Definitions } from './settle.js'
+import { subjectText } from './wording.js'
 import { yamlText } from './yaml-text.js'
 
 /** A study's verdicts as a claims file. An inconclusive comparison claims nothing, and is left out. */
@@ -39,7 +39,7 @@ export function claimsOfStudy(
 
 function statementOf({ workload, metric, arm, baseline, ratio, verdict }: Comparison, margin: number): string {
   const relation = verdict === 'equivalent' ? `within ${rounded(margin * 100, 3)}% of` : `${rounded(ratio ?? 1, 3)}x`
-  return `On ${workload}, ${wordingOf(metric).label} for ${arm} is ${relation} that of ${baseline}`
+  return `On ${workload}, ${subjectText({ metric, arm })} is ${relation} that of ${baseline}`
 }
 
 function rounded(value: number, digits: number): number {

@@ -1,23 +1,26 @@
 import type { Claim, Reason, ReasonCode } from '../model/claim.js'
-import { directionOf, wordingOf } from '../model/metric.js'
+import { directionOf } from '../model/metric.js'
 import { MARGIN, verdictOf } from '../stats/verdict.js'
 import { evidenceByArm, hasMixedBases, indicationOf, sampleOf } from './evidence.js'
 import type { Replicated } from './replication.js'
 import { limitOf } from './rules/impossible.js'
-import { findingText, intervalText, valueText } from './wording.js'
+import { withoutInvalidRuns } from './rules/invalid-evidence.js'
+import { findingText, intervalText, subjectText, valueText } from './wording.js'
 
 /** The most that the best evidence at hand allows one to say. */
 export function restate(claim: Claim, reasons: Reason[], replicated?: Replicated): string {
   const has = (code: ReasonCode): boolean => reasons.some((reason) => reason.code === code)
-  const { label } = wordingOf(claim.metric)
-  const subject = `${label} for ${claim.arm}${claim.baseline ? ` against ${claim.baseline}` : ''}`
+  const subject = `${subjectText(claim)}${claim.baseline ? ` against ${claim.baseline}` : ''}`
   if (replicated?.interval && replicated.value !== null) return fromReplication(claim, replicated)
   const limit = limitOf(claim)
   if (has('impossible') && limit) {
-    return `On this hardware, ${label} is at ${limit.side} ${valueText(claim, limit.value)}. The real figure is not known.`
+    return `On this hardware, ${subjectText(claim)} is at ${limit.side} ${valueText(claim, limit.value)}. The real figure is not known.`
   }
   if (has('derived')) return `The figure given is an estimate: ${subject} was not measured.`
-  if (has('invalid-evidence')) return `There is no valid measurement yet of ${subject}.`
+  if (has('invalid-evidence')) {
+    const sound = fromEvidence(withoutInvalidRuns(claim), has)
+    return sound ? `The invalid run is set aside. ${sound}` : `The evidence holds no valid measurement of ${subject}.`
+  }
   if (has('depends-on-retracted')) return `Without the retracted claim, nothing shows ${subject}.`
   if (hasMixedBases(claim)) return `The two figures cover different things, so ${subject} is not known.`
   return fromEvidence(claim, has) ?? `No measurement at hand shows ${subject}.`
@@ -43,7 +46,7 @@ function fromEvidence(claim: Claim, has: (code: ReasonCode) => boolean): string 
   const runs = evidenceByArm(claim).map(([, evidence]) => sampleOf(evidence)?.n ?? 0)
   const counted = runs.every((count) => count === 1)
     ? `a single figure${claim.baseline ? ' for each arm' : ''}`
-    : `${runs.join(' against ')} runs`
+    : runs.map((count) => (count === 1 ? '1 run' : `${count} runs`)).join(' against ')
   const conditions = [
     claim.order === 'sequential' && 'made one after the other',
     has('different-model') && 'on models that may differ',

@@ -29,10 +29,16 @@ export function claimedText(claim: Claim): string {
   return baseline ? `${span}x` : `${span} ${wordingOf(metric).unit}`.trim()
 }
 
-/** "decode for mlx was 1.42x that of llama", or "decode for mlx was 230 tok/s". */
+/** "the decode rate of mlx". */
+export function subjectText({ metric, arm }: Pick<Claim, 'metric' | 'arm'>): string {
+  const { label, unit } = wordingOf(metric)
+  return `the ${label}${unit === 'tok/s' && !label.endsWith('rate') ? ' rate' : ''} of ${arm}`
+}
+
+/** "the decode rate of mlx was 1.42x that of llama", or "the decode rate of mlx was 230 tok/s". */
 export function findingText(claim: Claim, value: number): string {
-  const { metric, arm, baseline } = claim
-  return `${wordingOf(metric).label} for ${arm} was ${figureText(claim, value)}${baseline ? ` that of ${baseline}` : ''}`
+  const { baseline } = claim
+  return `${subjectText(claim)} was ${figureText(claim, value)}${baseline ? ` that of ${baseline}` : ''}`
 }
 
 /** A ratio near 1 keeps enough digits to show its side. */

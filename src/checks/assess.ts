@@ -37,10 +37,8 @@ function statusOf({ outcome, turns }: Trial, findings: Finding[]): TrialStatus {
   return findings.some((found) => found.severity === 'invalid') ? 'invalid' : 'valid'
 }
 
-/** Copied by code point: a slice could split a character, and would keep the whole reply in memory. */
+/** A copy, since a slice would keep the whole reply in memory. Half of a surrogate pair is dropped. */
 function excerpt(texts: string[]): string {
   const whole = texts.filter((text) => text.trim() !== '').join('\n\n')
-  return Array.from(whole.slice(0, 2 * EXCERPT_CHARACTERS))
-    .slice(0, EXCERPT_CHARACTERS)
-    .join('')
+  return structuredClone(whole.slice(0, EXCERPT_CHARACTERS).replace(/[\ud800-\udbff]$/, ''))
 }

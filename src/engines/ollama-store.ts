@@ -1,13 +1,18 @@
-import { existsSync } from 'node:fs'
-import { mkdir, symlink } from 'node:fs/promises'
+import { createReadStream, createWriteStream, existsSync } from 'node:fs'
+import { mkdir, rm, stat, symlink, truncate } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
+import { pipeline } from 'node:stream/promises'
 import { TareError } from '../model/error.js'
 import { requireModel } from './server/plan.js'
 import type { Place, Plan, Server } from './server/spec.js'
+import { type Json, textOf } from './wire/values.js'
 
 /** The name of a GGUF file in tare's private store. */
 export const IMPORTED_TAG = 'tare:latest'
+
+/** The header of a GGUF file with the largest vocabularies in use is about 16 MiB. */
+const HEADER_BYTES = 64 * 2 ** 20
 
 /** Where the Linux installer's service keeps its models. */
 const SERVICE_STORE = '/usr/share/ollama/.ollama/models'
@@ -34,14 +39,30 @@ export function storeEnv(plan: Plan, place: Place): Record<string, string> {
   return { HOME: place.scratchDir, OLLAMA_MODELS: store, OLLAMA_NOPRUNE: '1' }
 }
 
-/** Links the file into the private store under its digest, so that no weights are copied. */
+/**
+ * Imports the file without copying its weights. Ollama sets the time of a blob that it imports, even through a link.
+ * So it is shown a sparse copy of the header, and only then is the user's file linked in its place.
+ */
 export async function importModel({ api, model, place, launch }: Server): Promise<void> {
   if (!model.path || !place) return
-  const blobs = join(privateStore(place), 'blobs')
-  await mkdir(blobs, { recursive: true })
-  await symlink(model.path, join(blobs, `sha256-${model.facts.sha256}`))
-  const body = { model: IMPORTED_TAG, files: { 'model.gguf': `sha256:${model.facts.sha256}` }, stream: false }
+  const { sha256 } = model.facts
+  const blob = join(privateStore(place), 'blobs', `sha256-${sha256}`)
+  await mkdir(dirname(blob), { recursive: true })
+  await pipeline(createReadStream(model.path, { end: HEADER_BYTES }), createWriteStream(blob))
+  await truncate(blob, (await stat(model.path)).size)
+  const body = { model: IMPORTED_TAG, files: { 'model.gguf': `sha256:${sha256}` }, stream: false }
   await api.demand('import the model into Ollama', '/api/create', { body, timeoutMs: launch.limits.readyS * 1000 })
+  if (blobDigest(await api.read('/api/show', { body: { model: IMPORTED_TAG } })) !== sha256) {
+    const remedy = 'Import it with `ollama create`, and name the tag.'
+    throw new TareError('input', `This Ollama rewrites a GGUF file as it imports it. ${remedy}`)
+  }
+  await rm(blob)
+  await symlink(model.path, blob)
+}
+
+/** The weights' digest in an answer of `/api/show`: a blob is named by it. */
+export function blobDigest(shown: Json): string | undefined {
+  return /^FROM .*sha256[-:]([0-9a-f]{64})\s*$/m.exec(textOf(shown.modelfile) ?? '')?.[1]
 }
 
 function privateStore(place: Place): string {

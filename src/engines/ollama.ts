@@ -1,5 +1,5 @@
 import { architectureName } from '../system/model-file.js'
-import { checkStore, IMPORTED_TAG, importModel, storeEnv } from './ollama-store.js'
+import { blobDigest, checkStore, IMPORTED_TAG, importModel, storeEnv } from './ollama-store.js'
 import type { Api } from './server/api.js'
 import { serverEngine } from './server/engine.js'
 import { LOOPBACK } from './server/process.js'
@@ -95,8 +95,7 @@ async function describe({ api, servedName }: Server): Promise<Description> {
     contextTokens: countOf(loaded.context_length) || null,
     model: {
       format: details.format === 'gguf' || details.format === 'safetensors' ? details.format : null,
-      // A blob is named by its digest, which is that of the GGUF file.
-      sha256: /^FROM .*sha256[-:]([0-9a-f]{64})\s*$/m.exec(textOf(shown.modelfile) ?? '')?.[1],
+      sha256: blobDigest(shown),
       architecture: architecture && architectureName(architecture),
       parameters: countOf(info['general.parameter_count']),
       weightBytes: countOf(objectsOf((await api.read('/api/tags')).models).find(isOurs)?.size),

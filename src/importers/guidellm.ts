@@ -79,6 +79,7 @@ function figuresOf({ metrics, requests }: Benchmark, n: number): Figure[] {
     decodeRate(
       valuesOf('inter_token_latency_ms')?.map((ms) => 1000 / ms),
       gapMs,
+      n,
     ),
     { metric: 'time_s', ...perRequest('request_latency') },
     { metric: 'inter_token_ms', mean: gapMs, n },

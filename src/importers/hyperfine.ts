@@ -11,7 +11,7 @@ const RESULT = z.object({
   stddev: figure.nullish(),
   times: z.array(figure).nullish(),
   memory_usage_byte: z.array(figure).nullish(),
-  exit_codes: z.array(z.number().nullable()).nullish(),
+  exit_codes: z.array(figure.nullable()).nullish(),
 })
 type Result = z.infer<typeof RESULT>
 

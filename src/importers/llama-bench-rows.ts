@@ -11,14 +11,16 @@ export type BenchRow = {
   outputTokens: number
   depth: number
   settings: Map<string, string>
+  /** What a setting is where the row lacks it: the Markdown table leaves out those at their default. */
+  unstated?: string
   mean: number
   sd: number | null
   values?: number[]
 }
 
 const RECORD = z.object({
-  model_filename: z.string().optional(),
-  model_type: z.string().optional(),
+  model_filename: z.string().nullish(),
+  model_type: z.string().nullish(),
   n_prompt: figure,
   n_gen: figure,
   n_depth: figure.nullish(),
@@ -27,21 +29,22 @@ const RECORD = z.object({
   samples_ts: z.array(figure).optional(),
 })
 const NUMBERS = ['n_prompt', 'n_gen', 'n_depth', 'avg_ts', 'stddev_ts']
-const NOT_SETTINGS = /^(|model|model_filename|n_prompt|n_gen|n_depth|test|test_time|t_s|(avg|stddev|samples)_[nt]s)$/
+const NOT_SETTINGS =
+  /^(|model|model_filename|model_type|n_prompt|n_gen|n_depth|test|test_time|t_s|(avg|stddev|samples)_[nt]s)$/
 const INSERT = /^\s*INSERT INTO \S+ \(([^()]*\bavg_ts\b[^()]*)\)\s*VALUES\s*\((.*)$/i
 const TEST_LABEL = /^(?:pp ?(\d+))?\+?(?:tg ?(\d+))?(?: ?@ ?d(\d+))?$/i
 
 export function benchRows({ file, text, objects }: Source): BenchRow[] {
   const records = objects.filter((object) => 'avg_ts' in object)
-  if (records.length > 0) return records.map((record) => fromRecord(record, file))
+  if (records.length > 0) return records.map((record, index) => fromRecord(record, `${file}, test ${index + 1}`))
   const table = sqlTable(text, file) ?? readTable(text, file, (names) => names.includes('avg_ts'))
   if (table) return fromTable(table)
   const markdown = readTable(text, file, isMarkdownHeader)
   return markdown?.rows.flatMap((row) => fromMarkdown(markdown, row)) ?? []
 }
 
-function fromRecord(record: JsonObject, file: string): BenchRow {
-  const test = shaped(RECORD, record, file)
+function fromRecord(record: JsonObject, place: string): BenchRow {
+  const test = shaped(RECORD, record, place)
   return {
     model: modelName(test.model_filename) ?? test.model_type ?? null,
     promptTokens: test.n_prompt,
@@ -70,7 +73,7 @@ function sqlTable(text: string, file: string): Table | undefined {
     const [, names, values = ''] = INSERT.exec(statement) ?? []
     if (names === undefined) return []
     // llama-bench does not escape the quotes in its values, so only a quote, comma and quote ends one.
-    const cells = values.replace(/^'|'\);?\s*$/g, '').split(/', ?'/)
+    const cells = values.replace(/^'|'\)(;[^']*|\s*)$/g, '').split(/', ?'/)
     return [{ line: index + 1, columns: names.split(',').map((name) => name.trim()), cells }]
   })
   return rows.length > 0 ? { file, delimiter: ',', rows } : undefined
@@ -92,11 +95,25 @@ function fromMarkdown(table: Table, row: Row): BenchRow[] {
       .map((n) => Number(n ?? 0)) ?? []
   const spread = spreadOf(table, row, 't_s')
   const settings = settingsOf(row.columns.map((name) => [name, cellOf(row, name)]))
-  return spread ? [{ model: cellOf(row, 'model') || null, promptTokens, outputTokens, depth, settings, ...spread }] : []
+  return spread
+    ? [
+        {
+          model: cellOf(row, 'model') || null,
+          promptTokens,
+          outputTokens,
+          depth,
+          settings,
+          unstated: 'default',
+          ...spread,
+        },
+      ]
+    : []
 }
 
 function settingsOf(entries: [string, unknown][]): Map<string, string> {
   const plain = entries.filter(([name, value]) => !NOT_SETTINGS.test(name) && typeof value !== 'object')
   // Builds differ in whether they write a flag as a boolean or as a number.
-  return new Map(plain.map(([name, value]) => [name, String(typeof value === 'boolean' ? Number(value) : value)]))
+  return new Map(
+    plain.map(([name, value]) => [name, String(typeof value === 'boolean' ? Number(value) : value).trim()]),
+  )
 }

@@ -21,7 +21,7 @@ function measured(row: BenchRow, varying: string[]): Measured {
   const { model, promptTokens, outputTokens, depth, mean, sd, values } = row
   const metric = outputTokens === 0 ? 'prefill_tps' : promptTokens === 0 ? 'decode_tps' : 'total_tps'
   const test = [promptTokens > 0 && `pp${promptTokens}`, outputTokens > 0 && `tg${outputTokens}`].filter(Boolean)
-  const settings = varying.map((name) => `${name}=${row.settings.get(name) ?? 'unstated'}`).join(', ')
+  const settings = varying.map((name) => `${name}=${settingOf(row, name) ?? 'unstated'}`).join(', ')
   return {
     model,
     workload: `${test.join('+')}${depth > 0 ? ` @ d${depth}` : ''}${settings && ` (${settings})`}`,
@@ -37,7 +37,11 @@ function measured(row: BenchRow, varying: string[]): Measured {
 /** One model's rows are told apart by the settings that differ between them. */
 function varyingSettings(rows: BenchRow[]): string[] {
   const names = new Set(rows.flatMap((row) => [...row.settings.keys()]))
-  return [...names].filter((name) => rows.some((row) => row.settings.get(name) !== rows[0]?.settings.get(name)))
+  return [...names].filter((name) => new Set(rows.flatMap((row) => settingOf(row, name) ?? [])).size > 1)
+}
+
+function settingOf({ settings, unstated }: BenchRow, name: string): string | undefined {
+  return settings.get(name) ?? unstated
 }
 
 function averaging({ mean, sd, values }: BenchRow): Finding[] {

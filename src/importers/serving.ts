@@ -5,10 +5,10 @@ import { type Measured, otherDefinition } from './importer.js'
 export type Figure = Omit<Measured, 'model' | 'workload' | 'estimator' | 'findings'> & { findings?: Finding[] }
 
 /** Each request's own rate where the file has them; else one rate, from the mean time between tokens. */
-export function decodeRate(rates: number[] | undefined, meanGapMs: number | null | undefined): Figure {
+export function decodeRate(rates: number[] | undefined, meanGapMs: number | null | undefined, n: number): Figure {
   if (rates?.length) return { metric: 'decode_tps', values: rates }
   const definition = "This is one over the mean time between tokens, not the mean of the requests' rates."
-  return { metric: 'decode_tps', mean: meanGapMs ? 1000 / meanGapMs : null, findings: [otherDefinition(definition)] }
+  return { metric: 'decode_tps', n, mean: meanGapMs ? 1000 / meanGapMs : null, findings: [otherDefinition(definition)] }
 }
 
 export function failedRequests(failed: number, succeeded: number): Finding[] {

@@ -16,7 +16,7 @@ const MAX_LINES = 1_000_000
 
 /**
  * A delimited or Markdown table as people save it; `undefined` when no line is such a header.
- * Titles, notes, empty rows and repeated headers are left out.
+ * Titles, notes, totals, empty rows and repeated headers are left out.
  */
 export function readTable(text: string, file: string, isHeader: IsHeader): Table | undefined {
   const lines = text.split('\n', MAX_LINES + 1)
@@ -57,7 +57,7 @@ function rowsOf(lines: Line[], isHeader: IsHeader, file: string): Row[] {
   return lines.flatMap((line, index) => {
     const filled = line.cells.filter(Boolean)
     const isNote = filled.length === 1 && !/^\d/.test(filled[0] ?? '')
-    if (filled.length === 0 || isNote || isRule(line.cells)) return []
+    if (filled.length === 0 || isNote || isRule(line.cells) || isTotal(filled)) return []
     const names = filled.some((cell) => /^[\d.,]+$/.test(cell)) ? [] : line.cells.map(columnName)
     if (isHeader(names)) columns = checkedColumns(names, line, file)
     else if (!columns || line.cells[0]?.startsWith('# ')) return []
@@ -107,6 +107,11 @@ function tidy(cell: string): string {
 
 function columnName(cell: string): string {
   return (cell.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('_')
+}
+
+/** The row that a spreadsheet puts under a table. */
+function isTotal([label = '', ...sums]: string[]): boolean {
+  return /^((grand )?totals?|sum|average):?$/i.test(label) && sums.every((cell) => /^[-\d\s.,]+$/.test(cell))
 }
 
 function isRule(cells: string[]): boolean {

@@ -5,6 +5,7 @@ import { clockFor, LOAD } from '../model/metric-scope.js'
 import { quoted, suggestion } from '../model/text.js'
 import { type NumberReader, numberReader } from './cells.js'
 import { grouped } from './importer.js'
+import { checkSpellings } from './spellings.js'
 import { cellOf, checkWidth, type Row, readTable, refuseRow, type Table } from './table.js'
 
 const REQUIRED = ['block', 'arm', 'metric', 'value']
@@ -16,6 +17,7 @@ export function parseTrialsCsv(text: string, file: string): Observation[] {
   const table = readTable(text, file, (columns) => isLong(columns) || isExport(columns)) ?? refuseHeader(text, file)
   const number = numberReader(table)
   const observations = table.rows.flatMap((row) => observationsOf(table, row, number))
+  checkSpellings(observations, file)
   // An export has a column for every metric, also for those that a workload cannot measure.
   const groupOf = ({ workload, metric }: Observation): string => JSON.stringify([workload, metric])
   const measured = new Set(observations.filter(({ value }) => value !== null).map(groupOf))
@@ -47,7 +49,7 @@ function observationsOf(table: Table, row: Row, number: NumberReader): Observati
     refuseRow(table, row, 'block must be a whole number on every row.')
   const arm = nameIn(table, row, 'arm')
   const workload = nameIn(table, row, 'workload', DEFAULT_WORKLOAD)
-  const columns = long ? ['value'] : row.columns.filter((name) => Object.hasOwn(METRICS, name))
+  const columns = long ? ['value'] : Object.keys(METRICS).filter((name) => row.columns.includes(name))
   return columns.map((column) => {
     const value = status === 'valid' ? number(row, column) : null
     if (column === LOAD.metric) return { block, arm, ...LOAD, value }

@@ -73,6 +73,7 @@ function figuresOf(report: Report, alone: boolean): Figure[] {
     decodeRate(
       rates.map(({ tokens, gapsS }) => (tokens - 1) / total(gapsS)),
       report.mean_tpot_ms,
+      n,
     ),
     { metric: 'inter_token_ms', ...summary(report.mean_tpot_ms, report.std_tpot_ms) },
     { metric: 'time_s', ...summary(report.mean_e2el_ms, report.std_e2el_ms, 1 / 1000) },

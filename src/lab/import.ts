@@ -21,7 +21,7 @@ export async function importResults(files: string[]): Promise<{ results: Importe
 }
 
 export function importText(pasted: string, file: string): ImportedResult[] {
-  const text = stripVTControlCharacters(pasted)
+  const text = stripVTControlCharacters(pasted).replaceAll('\u00a0', ' ')
   const { objects, damagedLines } = findJson(text)
   const damage = damagedLines.slice(0, 1).map((line) => `The JSON that starts on line ${line} is cut off or damaged.`)
   const results = IMPORTERS.flatMap(({ tool, read }) =>

@@ -38,7 +38,9 @@ function readStream(turn: Turn): Stream {
   for (const [index, chunk] of turn.chunks.entries()) allMs[index] = chunk.atMs
   const start = burstEnd(allMs)
   const atMs = allMs.subarray(start)
-  const gapsMs = atMs.subarray(1).map((at, index) => at - (atMs[index] as number))
+  const gapsMs = atMs.slice(1)
+  for (let index = 0; index < gapsMs.length; index++)
+    gapsMs[index] = (gapsMs[index] as number) - (atMs[index] as number)
   const { output } = countsOf(turn)
   if (!output || allMs.length === 0) return { decode: null, openingTokens: 0, buffered: false, shared: false, gapsMs }
 

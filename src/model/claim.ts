@@ -12,6 +12,8 @@ export type Figure =
 export type Evidence = {
   values: Printed[]
   summary?: { mean: Printed; sd: number | null; n: number | null }
+  /** How many runs there were, when their figures are not at hand. */
+  runs?: number
   /** A result file, and the workload to take from it. */
   file?: string
   workload?: string

@@ -24,16 +24,12 @@ export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>): 
   if (text.length > MAX_YAML_MIB * 2 ** 20) {
     throw new TareError('input', `${file} is over the limit of ${MAX_YAML_MIB} MiB for a YAML file. Check the path.`)
   }
-  const lineCounter = new LineCounter()
+  const written = parsed(text.replace(/^[ \u00a0]+/gm, (indent) => ' '.repeat(indent.length)))
+  const { documents, lineCounter, error } = written.error ? parsed(unpasted(text)) : written
   const place = (offset: number): string => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`
   const refuse = (offset: number, message: string): never => {
     throw new TareError('input', `${place(offset)}: ${message}`)
   }
-  // Text pasted from a web page is often indented with no-break spaces.
-  const source = text.replace(/^[ \u00a0]+/gm, (indent) => ' '.repeat(indent.length))
-  // The library's own check for repeated keys takes quadratic time; `readValue` makes its own.
-  const documents = parseAllDocuments(source, { lineCounter, prettyErrors: false, uniqueKeys: false })
-  const [error] = documents.flatMap((document) => document.errors)
   if (error) refuse(error.pos[0], `${error.message}. ${SYNTAX_ADVICE[error.code] ?? 'Check the YAML on this line.'}`)
   const [document, second] = documents.filter(hasContent)
   if (!document) throw new TareError('input', `${file} is empty.`)
@@ -48,6 +44,18 @@ export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>): 
   const result = schema.safeParse(value, { reportInput: true })
   refuseProblems(problemsOf(result.error?.issues ?? [], expected), locate)
   return { value: result.data as T, locate }
+}
+
+function parsed(text: string): { documents: Document.Parsed[]; lineCounter: LineCounter; error?: YAMLError } {
+  const lineCounter = new LineCounter()
+  // The library's own check for repeated keys takes quadratic time; `readValue` makes its own.
+  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, uniqueKeys: false })
+  return { documents, lineCounter, error: documents.find(({ errors }) => errors.length > 0)?.errors[0] }
+}
+
+/** Text copied from a web page comes with no-break spaces, and sometimes with its code fence. Lines keep their numbers. */
+function unpasted(text: string): string {
+  return text.replaceAll('\u00a0', ' ').replace(/^```\w*$/gm, '')
 }
 
 function hasContent({ contents }: Document): boolean {

@@ -3,11 +3,11 @@ import type { WorkloadPoint } from '../model/protocol.js'
 import type { Sources } from '../model/scenario.js'
 import type { Random } from '../stats/random.js'
 import { coldRequest } from './cold-prompt.js'
-import { fillerWords, lastWords, pick } from './filler.js'
+import { FULL_STOP, fillerWords, lastWords, pick } from './filler.js'
 import { fitBody } from './fit.js'
 import { PREFIX_LENGTH } from './prefix.js'
 import { fileBody, fileSize, type PromptSize } from './prompt-file.js'
-import { PEOPLE, PLACES } from './words.js'
+import { PLACES } from './words.js'
 import { scriptOf, stated, type Workload } from './workload.js'
 
 /** One raw prompt of an exact length, from generated text or from the user's file. */
@@ -38,13 +38,19 @@ export async function bodyOf(
 }
 
 export function fillerBody(tokens: number, random: Random, counter?: TokenCounter): Promise<string> {
-  const ending = storyOpening(random).split(' ')
-  const words = fillerWords(2 * tokens, random).concat(ending)
+  const ending = `${FULL_STOP}\n\n${lessonOpening(random)}`.split(' ')
+  const words = fillerWords(2 * tokens, random)
+    .slice(0, -1)
+    .concat(ending)
   const body = (count: number) => lastWords(words, count)
   return fitBody({ body, firstUnits: tokens - PREFIX_LENGTH, maxUnits: words.length }, tokens, counter)
 }
 
-/** Some engines cannot ignore the end-of-text token, so the prompt ends where a model has much left to say. */
-function storyOpening(random: Random): string {
-  return `Now write a very long story . Once upon a time there was a ${pick(PEOPLE, random)} who lived near the ${pick(PLACES, random)} and`
+/**
+ * Some engines cannot ignore the end-of-text token, so the prompt ends where a model has much left to say.
+ * A small greedy model stays varied longer in a lesson than in a story or a list.
+ */
+function lessonOpening(random: Random): string {
+  const title = `Course Unit: The ${pick(PLACES, random)} in Social and Economic History`
+  return `${title}\n\nWelcome to this course unit! Today we will delve into`
 }

@@ -13,6 +13,7 @@ export type Seen = { method: string; path: string; headers: IncomingHttpHeaders;
 type Handler = (request: Seen, response: ServerResponse) => unknown
 
 export type EngineServerOptions = {
+  port?: number
   tps?: number
   ttftMs?: number
   prefillTps?: number
@@ -27,7 +28,7 @@ export type EngineServerOptions = {
 export async function startEngineServer(options: EngineServerOptions = {}) {
   const requests: Seen[] = []
   const isMeasured = ({ body }: Seen) => (body.max_tokens ?? body.n_predict ?? body.options?.num_predict) > 1
-  const server = await serve(0, async (request: Seen, response: ServerResponse) => {
+  const server = await serve(options.port ?? 0, async (request: Seen, response: ServerResponse) => {
     requests.push(request)
     if (isMeasured(request) && options.onMeasured && (await options.onMeasured(request, response)) !== false) return
     const route = options.routes?.[request.path]

@@ -16,6 +16,13 @@ export function invalidEvidence(claim: Claim): Reason[] {
   )
 }
 
+/** The claim with only the later runs of any arm whose own were invalid. */
+export function withoutInvalidRuns(claim: Claim): Claim {
+  const sound = (evidence: Evidence): Evidence =>
+    faultsOf(evidence, claim.metric).length > 0 ? { ...evidence, values: [], summary: undefined } : evidence
+  return { ...claim, evidence: new Map([...claim.evidence].map(([arm, evidence]) => [arm, sound(evidence)])) }
+}
+
 function faultsOf({ fans, cacheHit, promptTokens, findings }: Evidence, metric: string): string[] {
   const cut = promptTokens && promptTokens.served < promptTokens.built * SERVED_AT_LEAST - 1
   const inFile = findings.filter(({ code, severity }) =>

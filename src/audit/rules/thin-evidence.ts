@@ -5,7 +5,10 @@ import { intervalText } from '../wording.js'
 
 /** Ways in which the claim's own evidence is too little to carry it. */
 export function thinEvidence(claim: Claim): Reason[] {
-  const arms = evidenceByArm(claim).map(([arm, evidence]) => ({ arm, runs: sampleOf(evidence)?.n ?? 0 }))
+  const arms = evidenceByArm(claim).map(([arm, evidence]) => ({
+    arm,
+    runs: sampleOf(evidence)?.n ?? evidence?.runs ?? 0,
+  }))
   const named = (runs: number): string => arms.flatMap((own) => (own.runs === runs ? [own.arm] : [])).join(' and ')
   const reasons: (Reason | '' | false)[] = [
     named(0) && { code: 'no-evidence', message: `No measurement of ${named(0)} came with the claim.` },

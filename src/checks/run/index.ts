@@ -7,7 +7,7 @@ import { bitsPerWeight } from './bits-per-weight.js'
 import { chatCache } from './chat-cache.js'
 import { hiddenCache } from './hidden-cache.js'
 import { outputCounts, promptCounts, promptForm } from './lengths.js'
-import { recall } from './recall.js'
+import { lowRecall } from './recall.js'
 import { replies } from './replies.js'
 import { resident } from './resident.js'
 import { sameModel } from './same-model.js'
@@ -15,7 +15,7 @@ import { contextSize, sampling } from './settings.js'
 
 const RUN_CHECKS: RunCheck[] = [
   sameModel,
-  recall,
+  lowRecall,
   hiddenCache,
   bitsPerWeight,
   bf16,

@@ -30,7 +30,7 @@ export function eachPair(rule: (arm: Side, baseline: Side, run: Run) => RunFindi
 
 /** Applies a rule to each pair on each workload point. The sides hold the blocks in which both gave a valid trial. */
 export function eachPairAndPoint(
-  rule: (arm: Side, baseline: Side, point: WorkloadPoint) => (Finding & { arms?: string[] }) | undefined,
+  rule: (arm: Side, baseline: Side, point: WorkloadPoint) => Finding | undefined,
 ): RunCheck {
   return eachPair((arm, baseline, run) =>
     run.protocol.points.flatMap((point) => {

@@ -16,9 +16,10 @@ export const burst = manyTurns((turn) => {
     const effect = 'There is no decode rate, and the time to first token covers the whole reply.'
     return finding('burst', `All ${whole(openingTokens)} tokens arrived at once. ${effect}`)
   }
-  if (!decode) return undefined
-  const usualGroup = decode.tokens / gapsMs.filter((gap) => gap > decode.ms / gapsMs.length / 2).length
-  if (openingTokens < Math.max(MIN_BURST_TOKENS, 2 * usualGroup)) return undefined
+  if (!decode || openingTokens < MIN_BURST_TOKENS) return undefined
+  // A server that always sends its tokens in groups holds nothing back at the start.
+  const groups = gapsMs.filter((gap) => gap > decode.ms / gapsMs.length / 2).length
+  if (openingTokens < (2 * decode.tokens) / groups) return undefined
   const heldMs = ((openingTokens - 1) / decode.rate) * 1000
   const delay = Math.min(1, heldMs / (ttftMs(turn) ?? heldMs))
   const effect = `The decode rate leaves them out; about ${about(heldMs)} ms (${percent(delay)}) of the time to first token is theirs.`

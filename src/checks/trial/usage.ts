@@ -23,11 +23,11 @@ export const usageDoubtful = anyWholeTurn((turn) => {
   const { output } = countsOf(turn)
   const chunks = turn.chunks.length
   if (!output || chunks === 0) return undefined
+  const tooFew = output < 0.9 * chunks - 2
+  if (!tooFew && output <= 2 * chunks + 2) return undefined
   const { answer, reasoning } = replyOf(turn)
   const bytes = new TextEncoder().encode(answer + reasoning).length
-  const tooFew = output < 0.9 * chunks - 2
-  const tooMany = output > 2 * chunks + 2 && output > bytes + 2
-  if (!tooFew && !tooMany) return undefined
+  if (!tooFew && output <= bytes + 2) return undefined
   const stream = `${whole(chunks)} chunks with ${whole(bytes)} bytes of text`
   return finding('usage-doubtful', `The server counts ${whole(output)} output tokens, and sent ${stream}.`)
 })

@@ -21,7 +21,7 @@ export const CHAT_COMPLETIONS: Route = {
   dialect: OPENAI_EVENTS,
   body: (request, fields) => ({
     ...fields,
-    messages: withToolIds(messagesOf(request)),
+    messages: messagesOf(request),
     max_tokens: request.maxTokens,
     stream: true,
   }),
@@ -66,9 +66,4 @@ export function promptOf({ input }: Request): string {
 
 export function messagesOf({ input }: Request): Message[] {
   return 'messages' in input ? input.messages : [{ role: 'user', content: input.prompt }]
-}
-
-/** Strict servers refuse a tool's result that answers no call. */
-function withToolIds(messages: Message[]): Json[] {
-  return messages.map((message, at) => (message.role === 'tool' ? { ...message, tool_call_id: `call_${at}` } : message))
 }

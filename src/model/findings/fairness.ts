@@ -55,11 +55,6 @@ export const FAIRNESS_FINDINGS = {
     meaning: "The arms' chat replies differ in length, and a longer reply raises the effective rate.",
     remedy: 'Compare `decode_tps` and `ttft_ms`, or lower `output_tokens` until both arms reach it.',
   },
-  'recall-lost': {
-    severity: 'warning',
-    meaning: 'One arm found far fewer of the planted facts, so its speed may come from dropping context.',
-    remedy: 'Turn off prompt compression, sliding windows and cache quantisation in that arm.',
-  },
   'recall-low': {
     severity: 'note',
     meaning: 'Neither arm found many of the planted facts, so recall cannot show that they kept the context.',

@@ -1,4 +1,4 @@
-import type { Analysis, Comparison, Crossover } from '../../model/analysis.js'
+import type { Analysis, Crossover } from '../../model/analysis.js'
 import { counted, roundedTo, whole } from '../digits.js'
 import { distinct, groupsOf } from '../groups.js'
 import { listed, metricNoun, pairName } from './terms.js'

@@ -1,0 +1,121 @@
+// One real model against itself: how often does each method find a difference? Each experiment runs both methods.
+// TARE_BENCH_EXPERIMENTS (default 60) sets the size. Needs `scripts/install-engines.sh`.
+import { mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { execa } from 'execa'
+import { run } from '../src/lab/run.js'
+import type { Interval } from '../src/model/analysis.js'
+import { ALPHA, ratioInterval } from '../src/stats/estimate.js'
+import { median } from '../src/stats/summary.js'
+import { logSample, unpairedEstimate } from '../src/stats/unpaired.js'
+import { MODELS, TOOLS_PATH } from '../test/real/tools.js'
+import type { Row } from './benchmark.js'
+
+const EXPERIMENTS = Number(process.env.TARE_BENCH_EXPERIMENTS ?? 60)
+/** Both methods get the same number of replies from each arm, of the same length, on one thread. */
+const REPLIES = 4
+const OUTPUT_TOKENS = 8
+const MODEL = MODELS.q4_0
+
+export default async function falseWinners(): Promise<Row[]> {
+  const dir = await mkdtemp(join(tmpdir(), 'tare-false-winners-'))
+  const { TARE_HOME } = process.env
+  process.env.TARE_HOME = join(dir, 'home')
+  const interleaved: Interval[] = []
+  const sequential: Interval[] = []
+  try {
+    for (let experiment = 0; experiment < EXPERIMENTS; experiment++) {
+      interleaved.push(await withTare(dir, experiment))
+      sequential.push(await withLlamaBench())
+    }
+  } finally {
+    if (TARE_HOME === undefined) delete process.env.TARE_HOME
+    else process.env.TARE_HOME = TARE_HOME
+    await rm(dir, { recursive: true, force: true })
+  }
+  const most = mostByChance(EXPERIMENTS)
+  return [
+    {
+      what: `False winners: tare, ${REPLIES} mirrored blocks`,
+      measured: summary(interleaved),
+      target: `consistent with 5%: at most ${most}`,
+      met: winners(interleaved) <= most,
+    },
+    {
+      what: `False winners: llama-bench, A then B, ${REPLIES} repetitions each, Welch's test`,
+      measured: summary(sequential),
+      target: '',
+      met: null,
+    },
+  ]
+}
+
+/** Every trial starts llama-server afresh. The GEMM gate is off, so this tests the design and the analysis alone. */
+async function withTare(dir: string, experiment: number): Promise<Interval> {
+  const arm = { engine: 'llama-server', model: MODEL, threads: 1, device: 'cpu', env: { PATH: TOOLS_PATH } }
+  const protocol = {
+    version: 1,
+    name: 'same model twice',
+    arms: { a: arm, b: arm },
+    workloads: { short: { prompt_tokens: 16, output_tokens: OUTPUT_TOKENS } },
+    design: { blocks: REPLIES, warmup: 0, metrics: ['decode_tps'] },
+    gates: { gemm: 'off' },
+  }
+  const file = join(dir, 'protocol.yaml')
+  await writeFile(file, JSON.stringify(protocol))
+  const options = { unsigned: true, out: join(dir, `run-${experiment}`), report: join(dir, 'report.html') }
+  const [comparison] = (await run(file, options)).analysis.comparisons
+  // An experiment without an interval could never be a false winner, so it must not count as a clean one.
+  if (comparison?.blocks !== REPLIES || !comparison.simultaneous) throw new Error('An experiment lost trials.')
+  return comparison.simultaneous
+}
+
+async function withLlamaBench(): Promise<Interval> {
+  const args = [
+    '-m',
+    MODEL,
+    '-t',
+    '1',
+    '-ngl',
+    '0',
+    '-p',
+    '0',
+    '-n',
+    `${OUTPUT_TOKENS}`,
+    '-r',
+    `${REPLIES}`,
+    '-o',
+    'json',
+  ]
+  const rates = async (): Promise<number[]> => {
+    const { stdout } = await execa('llama-bench', args, { env: { PATH: TOOLS_PATH } })
+    return (JSON.parse(stdout) as { samples_ts: number[] }[]).flatMap((result) => result.samples_ts)
+  }
+  const estimate = unpairedEstimate(logSample(await rates()), logSample(await rates()), { hiddenSd: 0 })
+  const interval = ratioInterval(estimate, ALPHA)
+  if (!interval) throw new Error('llama-bench gave too few samples.')
+  return interval
+}
+
+/** Stricter than tare's verdict, which calls a small difference equivalent: any 95% interval that misses 1 counts. */
+function winners(intervals: Interval[]): number {
+  return intervals.filter(([low, high]) => low > 1 || high < 1).length
+}
+
+function summary(intervals: Interval[]): string {
+  const count = winners(intervals)
+  const halfWidth = median(intervals.map(([low, high]) => Math.sqrt(high / low) - 1))
+  const share = ((100 * count) / intervals.length).toFixed(1)
+  return `${count} of ${intervals.length} (${share}%); median interval ±${(100 * halfWidth).toFixed(1)}%`
+}
+
+/** The largest count that a one-sided binomial test, at the 5% level, does not tell from a rate of 5%. */
+function mostByChance(experiments: number): number {
+  let chance = (1 - ALPHA) ** experiments
+  let count = 0
+  for (let upToCount = chance; upToCount < 1 - ALPHA; upToCount += chance) {
+    chance *= ((experiments - count) / ++count) * (ALPHA / (1 - ALPHA))
+  }
+  return count
+}

@@ -1,0 +1,36 @@
+import type { Observation } from '../model/analysis.js'
+import { TareError } from '../model/error.js'
+import { quoted } from '../model/text.js'
+import { grouped } from './importer.js'
+
+const NAMED = ['arm', 'workload', 'metric'] as const
+
+/**
+ * `Llama` and `llama` would count as two arms, each with a part of the trials. They are two only if they were run side
+ * by side somewhere; otherwise one is probably a slip, and the user is asked.
+ */
+export function checkSpellings(observations: Observation[], file: string): void {
+  for (const column of NAMED) {
+    const names = [...new Set(observations.map((observation) => observation[column]))]
+    for (const [first = '', second] of grouped(names, folded)) {
+      if (second === undefined) continue
+      const placesOf = (name: string): string[] =>
+        observations.filter((one) => one[column] === name).map((one) => placeOf({ ...one, [column]: '' }))
+      const taken = new Set(placesOf(first))
+      if (placesOf(second).some((place) => taken.has(place))) continue
+      const problem = `${file} has the ${column} ${quoted(first)} and also ${quoted(second)}.`
+      throw new TareError('input', `${problem} Spell them alike if they are one, or tell them apart more clearly.`)
+    }
+  }
+}
+
+function folded(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+|\.$/g, '')
+}
+
+function placeOf({ block, arm, workload, metric }: Observation): string {
+  return JSON.stringify([block, arm, workload, metric])
+}

@@ -1,0 +1,87 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { dirname, join, normalize } from 'node:path'
+import { expect, test } from 'vitest'
+import { ROOT } from './fakes/cli.js'
+
+const PURE = {
+  model: [],
+  stats: [],
+  protocol: ['stats'],
+  workloads: ['stats'],
+  metrics: ['stats', 'workloads'],
+  checks: ['stats', 'metrics'],
+  analysis: ['stats', 'metrics', 'checks'],
+  importers: [],
+  audit: ['stats', 'checks', 'analysis', 'protocol'],
+  report: [],
+}
+const EDGES = { system: [], engines: ['system'], machine: ['system'], store: [] }
+const BELOW_DRIVERS = [...Object.keys(PURE), ...Object.keys(EDGES)]
+const MAY_IMPORT: Record<string, string[]> = {
+  ...PURE,
+  ...EDGES,
+  run: BELOW_DRIVERS,
+  notebook: ['store', 'report'],
+  lab: [...BELOW_DRIVERS, 'run', 'notebook'],
+  cli: ['lab', 'report'],
+  'index.ts': ['lab'],
+}
+const SOLE_USER: Record<string, string> = {
+  '@duckdb/node-api': 'store',
+  arquero: 'analysis',
+  execa: 'system',
+  jstat: 'stats',
+  systeminformation: 'machine',
+  vega: 'report',
+  'vega-lite': 'report',
+  yargs: 'cli',
+}
+
+const sources = readdirSync(join(ROOT, 'src'), { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.ts'))
+  .map((file) => {
+    const text = readFileSync(join(ROOT, 'src', file), 'utf8')
+    const imports = [...text.matchAll(/(?:^(?:import|export|\}) [^'\n]*?from |^import |\bimport\()'([^']+)'/gm)]
+    return { file, room: roomOf(file), text, imports: imports.map(([, name]) => name) }
+  })
+
+function roomOf(file: string) {
+  return file.split('/')[0]
+}
+
+function breaches(isBreach: (name: string, source: (typeof sources)[number]) => boolean) {
+  return sources.flatMap((source) =>
+    source.imports.filter((name) => isBreach(name, source)).map((name) => `${source.file}: ${name}`),
+  )
+}
+
+test('the rooms of src are those of the architecture, and their imports are seen', () => {
+  expect([...new Set(sources.map(({ room }) => room))].sort()).toEqual(Object.keys(MAY_IMPORT).sort())
+  expect(breaches((name, { room }) => SOLE_USER[name] === room).length).toBeGreaterThanOrEqual(
+    Object.keys(SOLE_USER).length,
+  )
+})
+
+test('imports point one way', () => {
+  const isBreach = (name, { file, room }) =>
+    name.startsWith('.') && ![room, 'model', ...MAY_IMPORT[room]].includes(roomOf(normalize(join(dirname(file), name))))
+  expect(breaches(isBreach)).toEqual([])
+})
+
+test('each library that wraps the outside world has one user', () => {
+  expect(breaches((name, { room }) => name in SOLE_USER && SOLE_USER[name] !== room)).toEqual([])
+  expect(breaches((name, { room }) => name === 'node:child_process' && room !== 'system')).toEqual([])
+})
+
+test('pure rooms touch no file, process, network, clock or unseeded randomness', () => {
+  expect(breaches((name, { room }) => room in PURE && name.startsWith('node:') && name !== 'node:crypto')).toEqual([])
+  const impure =
+    /\bprocess\.[a-z]|Date\.now\(|new Date\(\)|performance\.now|Math\.random|random(Bytes|UUID|Int)\(|\bfetch\(/
+  expect(sources.filter(({ room, text }) => room in PURE && impure.test(text)).map(({ file }) => file)).toEqual([])
+})
+
+test('only the command line prints', () => {
+  expect(
+    sources.filter(({ room, text }) => room !== 'cli' && /\bconsole\.log\(/.test(text)).map(({ file }) => file),
+  ).toEqual([])
+})

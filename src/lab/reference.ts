@@ -1,6 +1,6 @@
 import { type Rounds, referenceOf, replaces } from '../checks/gates/reference.js'
 import { keepCalibration, keptCalibration } from '../machine/calibrations.js'
-import { checkMachine, readRates } from '../machine/check.js'
+import { checkMachine, prepare, readRates } from '../machine/check.js'
 import type { Probe } from '../machine/probes/probe.js'
 import type { Rig } from '../machine/rig.js'
 import { TareError } from '../model/error.js'
@@ -26,6 +26,7 @@ export async function takeCalibration(
   const { backend, device, basis } = probeOf(rig)
   const earlier = keptCalibration(machine, basis)
   const rounds: Rounds = { before: [], after: [], readings: [] }
+  await prepare(rig)
   for (const [rates, pauseMs] of [
     [rounds.before, LOOK_MS],
     [rounds.after, REST_MS],

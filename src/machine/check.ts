@@ -32,7 +32,7 @@ export async function checkMachine(
     const taken = await readOrExplain(sampler, quantities)
     readings.push(...taken.filter((reading) => reading.atMs >= startMs))
   }
-  await sampler.ask('prepare', tarePids(rig), enginePid).catch(() => {})
+  await prepare(rig, enginePid)
   if (needed.some((quantity) => RATES.includes(quantity))) readings.push(...(await readRates(sampler, QUIET_MS)))
   await read(STATES)
 
@@ -75,6 +75,11 @@ export async function readRates(sampler: Sampler, pauseMs: number): Promise<Read
   await readOrExplain(sampler, RATES)
   await sleep(pauseMs)
   return readOrExplain(sampler, RATES)
+}
+
+/** Restarts sensors that have died, and tells them which processes are not other load. */
+export async function prepare(rig: Rig, enginePid?: number): Promise<void> {
+  await rig.sampler.ask('prepare', tarePids(rig), enginePid).catch(() => {})
 }
 
 export function tarePids({ probe }: Rig): number[] {

@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { runProgram } from '../system/program.js'
 import { entriesOf, textAt } from './sensors/sysfs.js'
 
@@ -5,24 +6,24 @@ import { entriesOf, textAt } from './sensors/sysfs.js'
 type ProcessRow = { pid: number; parent: number; cpuMs: number }
 
 /** Linux reports processor time in hundredths of a second, whatever the kernel's own tick. */
-const TICK_MS = 10
+export const TICK_MS = 10
 
 /** A process and all its descendants. */
 export async function familyOf(pid: number): Promise<number[]> {
-  const rows = await processRows()
+  const rows = await processRows('/')
   const family = new Set([pid])
   for (const member of family) for (const row of rows) if (row.parent === member) family.add(row.pid)
   return [...family]
 }
 
 /** The processor time that these processes have used, together. */
-export async function cpuMsOf(pids: number[]): Promise<number> {
-  return (await processRows(pids)).reduce((sum, row) => sum + row.cpuMs, 0)
+export async function cpuMsOf(pids: number[], root: string): Promise<number> {
+  return (await processRows(root, pids)).reduce((sum, row) => sum + row.cpuMs, 0)
 }
 
-async function processRows(pids?: number[]): Promise<ProcessRow[]> {
+async function processRows(root: string, pids?: number[]): Promise<ProcessRow[]> {
   if (process.platform === 'linux') {
-    const folders = pids?.map((pid) => `/proc/${pid}`) ?? entriesOf('/proc', /^\d+$/)
+    const folders = pids?.map((pid) => join(root, `proc/${pid}`)) ?? entriesOf(join(root, 'proc'), /^\d+$/)
     return folders.flatMap((folder) => parseStat(textAt(folder, 'stat')))
   }
   const { stdout } = await runProgram(['ps', '-A', '-o', 'pid=,ppid=,time='], { timeoutMs: 2000 })

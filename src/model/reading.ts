@@ -9,7 +9,7 @@ export const QUANTITIES = {
   /** A running total: only differences mean anything. */
   energy_j: 'energy counter',
   memory_bytes: 'memory',
-  /** The share of all processors, 0 to 1, used by programs other than tare and the engine. */
+  /** The share, 0 to 1, of the processors that tare may use, taken by programs other than tare and the engine. */
   other_load: 'other load',
   /** The share of processor time, 0 to 1, that a virtual machine's host withheld. */
   steal_share: 'steal time',

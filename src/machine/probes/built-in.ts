@@ -1,6 +1,7 @@
 import { messageOf } from '../../model/error.js'
 import type { Device } from '../../model/machine.js'
 import { type Service, startService } from '../../system/service.js'
+import { pinningOf } from '../affinity.js'
 import { onRecords } from '../records.js'
 import type { Answer, Backend, Greeting, Probe } from './probe.js'
 
@@ -18,6 +19,8 @@ export async function openBuiltIn(backend: Backend, device: Device, signal: Abor
   if (!launch) return undefined
   let session: Session | undefined = await startSession(launch, signal)
   const { setting } = session
+  // Cores differ, in kind and in what shares them, so each set of them has its own reference.
+  const pinned = device === 'cpu' ? pinningOf('/')?.list : undefined
   const close = async (): Promise<void> => {
     const ending = session
     session = undefined
@@ -26,7 +29,7 @@ export async function openBuiltIn(backend: Backend, device: Device, signal: Abor
   return {
     backend: backend.name,
     device,
-    basis: `${device} ${backend.name} ${setting}`,
+    basis: `${device} ${backend.name} ${setting}${pinned ? ` cpus=${pinned}` : ''}`,
     ownCommand: false,
     pid: () => session?.service.pid,
     measure: async (span, abort) => {

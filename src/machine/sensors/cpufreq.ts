@@ -1,4 +1,5 @@
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
+import { pinningOf } from '../affinity.js'
 import { type Level, polled, type Reader, type Sensor, sinceLast } from './sensor.js'
 import { entriesOf, holdsNumber, numberAt, textAt } from './sysfs.js'
 
@@ -9,7 +10,10 @@ export const cpufreq: Sensor = {
   name: 'cpufreq',
   async open({ root, device }) {
     if (device === 'gpu' || !textAt(root, 'proc/stat')) return undefined
-    const cpus = entriesOf(join(root, 'sys/devices/system/cpu'), /^cpu\d+$/)
+    const pinning = pinningOf(root)
+    const cpus = entriesOf(join(root, 'sys/devices/system/cpu'), /^cpu\d+$/).filter(
+      (cpu) => pinning?.has(Number(basename(cpu).slice('cpu'.length))) ?? true,
+    )
     const clocks = cpus.map((cpu) => join(cpu, 'cpufreq/scaling_cur_freq')).filter(holdsNumber)
     const [first] = cpus
     if (!first || clocks.length === 0)

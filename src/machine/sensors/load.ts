@@ -1,17 +1,26 @@
 import { cpus } from 'node:os'
-import { cpuMsOf } from '../processes.js'
+import { usableTicks } from '../affinity.js'
+import { cpuMsOf, TICK_MS } from '../processes.js'
 import { type Level, type Processes, polled, type Sensor, sinceLast } from './sensor.js'
 
 type Times = { totalMs: number; busyMs: number; ownMs: number }
 
-/** All processor time, less that of tare and of the engine's process tree. */
+/** The time of the processors that tare may use, less that of tare and of the engine's process tree. */
 export const load: Sensor = {
   name: 'load',
-  open: async () => polled({ other_load: sinceLast(times, otherShare) }),
+  async open({ root }) {
+    const times = async ({ tare, engine }: Processes): Promise<Times> => ({
+      ownMs: await cpuMsOf([...new Set([...tare, ...engine])], root),
+      ...processorTimes(root),
+    })
+    return polled({ other_load: sinceLast(times, otherShare) })
+  },
 }
 
-async function times({ tare, engine }: Processes): Promise<Times> {
-  const sums = { totalMs: 0, busyMs: 0, ownMs: await cpuMsOf([...new Set([...tare, ...engine])]) }
+function processorTimes(root: string): Omit<Times, 'ownMs'> {
+  const { total, busy } = usableTicks(root)
+  if (total > 0) return { totalMs: total * TICK_MS, busyMs: busy * TICK_MS }
+  const sums = { totalMs: 0, busyMs: 0 }
   for (const { times } of cpus()) {
     const busyMs = times.user + times.nice + times.sys + times.irq
     sums.busyMs += busyMs

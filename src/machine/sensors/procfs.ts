@@ -1,4 +1,5 @@
 import { nowMs } from '../../system/clock.js'
+import { usableTicks } from '../affinity.js'
 import { type Level, polled, type Sensor, sinceLast } from './sensor.js'
 import { labelled, textAt } from './sysfs.js'
 
@@ -12,7 +13,7 @@ export const procfs: Sensor = {
     return polled({
       memory_bytes: ({ engine }) => (engine.length > 0 ? treeMemory(root, engine) : systemMemory(root)),
       steal_share: sinceLast(
-        () => ticks(root),
+        () => usableTicks(root),
         (before, after) =>
           after.total > before.total
             ? { value: (after.steal - before.steal) / (after.total - before.total) }
@@ -44,10 +45,4 @@ function treeMemory(root: string, pids: number[]): Level | undefined {
 function systemMemory(root: string): Level {
   const text = textAt(root, 'proc/meminfo')
   return { value: (labelled(text, 'MemTotal') - labelled(text, 'MemAvailable')) * 1024, basis: 'whole-system' }
-}
-
-/** The first eight fields make the total; the guest fields after them are counted in those already. */
-function ticks(root: string): { total: number; steal: number } {
-  const fields = (textAt(root, 'proc/stat') ?? '').split(/\s+/, 9).slice(1).map(Number)
-  return { total: fields.reduce((sum, field) => sum + field, 0), steal: fields[7] ?? 0 }
 }

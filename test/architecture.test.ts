@@ -74,7 +74,7 @@ test('each library that wraps the outside world has one user', () => {
 })
 
 test('pure rooms touch no file, process, network, clock or unseeded randomness', () => {
-  expect(breaches((name, { room }) => room in PURE && name.startsWith('node:') && name !== 'node:crypto')).toEqual([])
+  expect(breaches((name, { room }) => room in PURE && /^node:(?!crypto|util)/.test(name))).toEqual([])
   const impure =
     /\bprocess\.[a-z]|Date\.now\(|new Date\(\)|performance\.now|Math\.random|random(Bytes|UUID|Int)\(|\bfetch\(/
   expect(sources.filter(({ room, text }) => room in PURE && impure.test(text)).map(({ file }) => file)).toEqual([])

@@ -1,6 +1,7 @@
 import type { Claim, RuledClaim } from '../model/claim.js'
 import { METRICS } from '../model/metric.js'
 import { ENGINE_NAMES, type EngineName } from '../model/protocol.js'
+import { SHIPPED_SCENARIOS } from '../model/scenario.js'
 import { ALPHA } from '../stats/estimate.js'
 import { blocksNeeded } from '../stats/power.js'
 import { MARGIN } from '../stats/verdict.js'
@@ -77,6 +78,7 @@ function workloadOf(claim: Claim, { workloads }: Definitions, toFill: string[]):
   const [, name = workload, length] = /^(.+?)@(\d+)(?:x\d+)?$/.exec(workload) ?? []
   const defined = workloads?.get(claim.workload ? name : ([...workloads.keys()][0] ?? ''))
   if (defined) return new Map([[name, length ? atLength(defined, workload) : defined]])
+  if (SHIPPED_SCENARIOS.includes(name)) return new Map([[name, { kind: 'chat', scenario: name }]])
   const built = evidenceByArm(claim).find(([, evidence]) => evidence?.promptTokens)?.[1]?.promptTokens?.built
   const prompt = Number(length ?? built ?? /\b(?:pp ?|d)(\d+)$/.exec(workload)?.[1])
   if (!prompt) toFill.push('the workload: what was sent, and how long the prompt and the reply were')

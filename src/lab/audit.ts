@@ -7,9 +7,11 @@ import { slugOf } from '../model/slug.js'
 import { decodeText } from '../model/text.js'
 import { MARGIN } from '../stats/verdict.js'
 import { addRulings } from '../store/ledger.js'
-import { readBytes, readTextIfPresent, writeNewFile, writeOutput } from '../system/text-file.js'
-import { movedTo, readSources, sha256 } from './claim-sources.js'
+import { readBytes, readTextIfPresent, writeNewFile } from '../system/text-file.js'
+import { readSources, sha256 } from './claim-sources.js'
 import { ledgerFile } from './history.js'
+import { movedTo } from './moved-definitions.js'
+import { writeResult } from './write-result.js'
 
 export type AuditOptions = {
   /** Where to write the notice: an `.html` or a `.md` file. */
@@ -39,8 +41,9 @@ export async function audit(path: string, options: AuditOptions = {}): Promise<A
   )
   const date = new Date().toISOString()
   const result: Audit = { format: 1, title: file.title ?? `Audit of ${basename(path)}`, date, margin: MARGIN, claims }
+  const evidenceFiles = sourced.flatMap(({ digests }) => digests.map(({ name }) => resolve(baseDir, name)))
   if (protocols !== undefined) for (const claim of claims) await saveProtocol(claim, protocols)
-  if (out !== undefined) await writeOutput(out, await noticeOf(result, out))
+  if (out !== undefined) await writeResult(out, await noticeOf(result, out), [path, ...evidenceFiles])
   await addRulings(
     ledgerFile(options.ledger),
     claims.map(({ id, statement, ruling, reasons, restatement }, index) => ({

@@ -1,10 +1,8 @@
 import { createHash } from 'node:crypto'
-import { existsSync } from 'node:fs'
-import { isAbsolute, relative, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import type { Claims } from '../audit/claims-file.js'
 import { withResult } from '../audit/evidence.js'
 import type { Replication } from '../audit/replication.js'
-import type { Definitions } from '../audit/settle.js'
 import { DEFAULT_WORKLOAD } from '../importers/trials-csv.js'
 import type { Study } from '../model/analysis.js'
 import type { Claim } from '../model/claim.js'
@@ -79,29 +77,6 @@ async function digestAt(path: string): Promise<string> {
 
 export function sha256(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex')
-}
-
-/** The same arms and workloads for a file in another folder: paths that lead to something are made to lead there still. */
-export function movedTo({ arms, workloads }: Definitions, from: string, to: string): Definitions {
-  const moved = (path: string): string => {
-    if (isAbsolute(path) || !existsSync(resolve(from, path))) return path
-    return `./${relative(to, resolve(from, path))}`.replace(/^\.\/(?=\.\.\/)/, '')
-  }
-  const movedWords = (words?: string[]): string[] | undefined =>
-    words?.map((word) => (/[./]/.test(word) ? moved(word) : word))
-  const each = <T>(entries: Map<string, T> | undefined, move: (entry: T) => Partial<T>): Map<string, T> | undefined =>
-    entries && new Map([...entries].map(([name, entry]) => [name, { ...entry, ...move(entry) }]))
-  return {
-    arms: each(arms, ({ model, args, command }) => ({
-      model: model && moved(model),
-      args: movedWords(args),
-      command: movedWords(command),
-    })),
-    workloads: each(workloads, ({ prompt_file, scenario }) => ({
-      prompt_file: prompt_file && moved(prompt_file),
-      scenario: scenario && moved(scenario),
-    })),
-  }
 }
 
 function once<Args extends (string | undefined)[], T>(

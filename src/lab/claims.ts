@@ -8,7 +8,7 @@ import { PROTOCOL_FILE } from '../protocol/schema.js'
 import { parseYaml } from '../protocol/yaml.js'
 import { writeNewFile } from '../system/text-file.js'
 import { loadStudy } from './analyze.js'
-import { movedTo } from './claim-sources.js'
+import { movedTo } from './moved-definitions.js'
 
 /** Turns the verdicts of a run or a trials CSV into a claims file, for a later run to be held against. */
 export async function claims(

@@ -1,5 +1,8 @@
 import type { Materials } from './protocol.js'
 
+/** The files of `scenarios/`. */
+export const SHIPPED_SCENARIOS = ['creative-writing', 'doc-classification', 'ops-agent', 'prefill-stress']
+
 /** A scripted conversation. Its history holds fixed replies, so that every arm is sent the same text. */
 export type Scenario = {
   description?: string

@@ -103,7 +103,7 @@ test.each([
   [
     'later runs that move both arms together',
     pair('1.50', 'values: [15], later_values: [30, 30.3, 29.8]', 'values: [10], later_values: [20, 20.1, 19.9]'),
-    'unsupported: unreplicated',
+    'unsupported: unreplicated within-noise',
   ],
   [
     'later runs that move one arm',

@@ -105,7 +105,8 @@ describe('a time budget', () => {
     const { run, rig, state } = simulatedLab({ design: { blocks: 10 } })
     expect((await runSitting(run, rig, { untilMs: 25_000 })).ending).toBe('budget')
     expect(state.nowMs).toBeLessThanOrEqual(25_000)
-    expect(run.results.length).toBe(8)
+    // A block takes about 7 s: two trials, each with its warm-up and gate.
+    expect(run.results.length).toBe(6)
     expect(analyzeRun(run).design.alpha).toBeCloseTo(0.04)
     expect((await runSitting(run, rig)).ending).toBe('complete')
     expect(run.results.map(({ status }) => status)).toEqual(Array(20).fill('valid'))

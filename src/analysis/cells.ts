@@ -12,7 +12,7 @@ export type Slot = {
   logGemm: number | null
   basis: string | null
   rows: Observation[]
-  /** Where its first and last rows stand in execution order. */
+  /** Where its first and last usable rows stand in execution order; with none, its first and last rows. */
   first: number
   last: number
 }
@@ -86,6 +86,7 @@ function fillSlots(observations: readonly Observation[], cellIds: number[], cell
     const [cell, row] = [cells[id], rows[0]]
     if (!cell || !row) return []
     const usable = rows.find(({ value }) => isUsable(value, cell.isShare))
+    const counted = usable ? positions.filter((position) => levels[position] !== null) : positions
     const slot: Slot = {
       block: row.block,
       arm: row.arm,
@@ -94,8 +95,8 @@ function fillSlots(observations: readonly Observation[], cellIds: number[], cell
       logGemm,
       basis: usable?.basis ?? null,
       rows,
-      first: positions[0] ?? 0,
-      last: positions.at(-1) ?? 0,
+      first: counted[0] ?? 0,
+      last: counted.at(-1) ?? 0,
     }
     cell.slots.push(slot)
     return [[id, slot]]

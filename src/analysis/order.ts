@@ -1,10 +1,18 @@
 import { type Finding, finding } from '../model/finding.js'
 import { MIN_BLOCKS } from '../stats/estimate.js'
-import type { Block } from './blocks.js'
+import { type Block, usableBlocks } from './blocks.js'
 import type { Match, Slot } from './cells.js'
 
-/** The arm all of whose trials ran before any of the other's, if there is one. Such data are not paired. */
+/**
+ * The arm all of whose trials ran before any of the other's, if there is one. Such data are not paired.
+ * The blocks that count are judged by themselves too: a stray trial that has no partner interleaves nothing.
+ */
 export function armThatRanFirst(matches: readonly Match[]): string | undefined {
+  const usable = usableBlocks(matches)
+  return whollyFirst(matches) ?? (usable.length > 1 ? whollyFirst(usable) : undefined)
+}
+
+function whollyFirst(matches: readonly Match[]): string | undefined {
   const [arm, baseline] = [spanOf(matches, 'arm'), spanOf(matches, 'baseline')]
   if (!arm || !baseline) return undefined
   if (arm.last < baseline.first) return arm.arm

@@ -21,10 +21,8 @@ export function measureSequential(matches: readonly Match[], isShare: boolean): 
   const first = armThatRanFirst(matches)
   if (first === undefined) return null
   const noVerdict = `${first} ran wholly before the other arm, and such data earn no verdict.`
-  const arm = matches.map((match) => match.arm).filter(isFilled)
-  const baseline = matches.map((match) => match.baseline).filter(isFilled)
-  const bases = new Set([...arm, ...baseline].map(({ basis }) => basis))
-  if (bases.size > 1 || arm.length === 0 || baseline.length === 0) return null
+  const [arm, baseline] = onOneBasis(matches)
+  if (arm.length === 0) return null
   if (isShare) {
     const shares = measureShares(valuesOf(arm), valuesOf(baseline))
     const findings = [finding('sequential', noVerdict)]
@@ -48,6 +46,15 @@ export function measureSequential(matches: readonly Match[], isShare: boolean): 
     decidable: false,
     clockGap: armClock === null || baselineClock === null ? null : armClock - baselineClock,
   }
+}
+
+/** Each arm's values on the first basis that both have. With no such basis, both lists are empty. */
+function onOneBasis(matches: readonly Match[]): [FilledSlot[], FilledSlot[]] {
+  const arm = matches.map((match) => match.arm).filter(isFilled)
+  const baseline = matches.map((match) => match.baseline).filter(isFilled)
+  const offered = new Set(baseline.map(({ basis }) => basis))
+  const shared = arm.find(({ basis }) => offered.has(basis))?.basis
+  return [arm.filter(({ basis }) => basis === shared), baseline.filter(({ basis }) => basis === shared)]
 }
 
 function runsOf(slots: readonly FilledSlot[]): number[] {

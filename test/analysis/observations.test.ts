@@ -67,6 +67,23 @@ describe('order', () => {
     expect(compared(rows).findings).toMatchObject([{ code: 'sequential', message: expect.stringContaining('5%') }])
   })
 
+  test.each([
+    ['a late trial with no partner', { block: 99, value: 150 }],
+    ['a late retry that failed', { block: 1, value: null }],
+    ['a late trial on another basis', { block: 99, value: 150, basis: 'other' }],
+  ])('%s does not make a sequence look interleaved', (_, stray) => {
+    const rows = byArm(mirrored({ a: FAST, b: SLOW }))
+    const comparison = compared([...rows, { ...rows[0], ...stray }])
+    expect(comparison).toMatchObject({ method: 'unpaired', verdict: 'inconclusive' })
+    expect(codesOf(comparison)).toEqual(['sequential'])
+  })
+
+  test('a sequence in which the basis changes is compared on the shared one, and still gets no verdict', () => {
+    const rows = byArm(mirrored({ a: FAST, b: SLOW }))
+    const comparison = compared([{ ...rows[0], block: 0, value: 9e9, basis: 'other' }, ...rows])
+    expect(comparison).toMatchObject({ ratio: compared(rows).ratio, method: 'unpaired', verdict: 'inconclusive' })
+  })
+
   test('a sequence is seen in a file that is sorted by metric', () => {
     const rows = ['decode_tps', 'ttft_ms'].flatMap((metric) => byArm(mirrored({ a: FAST, b: SLOW }, { metric })))
     expect(analysisOf(rows)).toMatchObject({

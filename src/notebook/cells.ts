@@ -8,7 +8,9 @@ export type SourceCell =
   | { kind: 'chart'; line: number; spec: Record<string, unknown> }
 
 /** Splits Markdown at its top-level `sql` and `vega-lite` fences. The title is its first heading. */
-export function parseNotebook(text: string, file: string): { title: string | null; cells: SourceCell[] } {
+export function parseNotebook(pasted: string, file: string): { title: string | null; cells: SourceCell[] } {
+  // Text copied from a web page has no-break spaces, which neither Markdown nor JSON takes for spaces.
+  const text = pasted.replaceAll('\u00a0', ' ')
   const tokens = Lexer.lex(text)
   const cells: SourceCell[] = []
   let end = 0

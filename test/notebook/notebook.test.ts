@@ -37,6 +37,13 @@ test('every shipped notebook runs on a run with no trial yet, and its page says 
   }
 })
 
+test('a notebook pasted with no-break spaces keeps its title and its chart', async () => {
+  const page = await pageOf(
+    `# My question\n${QUERY}${fence('vega-lite', JSON.stringify(BARS, null, 2))}`.replaceAll(' ', '\u00a0'),
+  )
+  expect(page).toMatch(/<title>My question.*<svg/s)
+})
+
 test('HTML stays text, in data, in a chart and in the Markdown', async () => {
   const dir = scratch()
   await createRecord(dir, header({ id: ATTACK }))

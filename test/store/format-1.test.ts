@@ -1,8 +1,18 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { analyze } from '../../src/lab/analyze.js'
+import { audit } from '../../src/lab/audit.js'
+import { claims } from '../../src/lab/claims.js'
+import { exportRun } from '../../src/lab/export.js'
+import { notebook } from '../../src/lab/notebook.js'
 import { openRun } from '../../src/lab/open-run.js'
+import { plan } from '../../src/lab/plan.js'
+import { replies } from '../../src/lab/replies.js'
+import { report } from '../../src/lab/report.js'
+import { resume } from '../../src/lab/resume.js'
 import { sql } from '../../src/lab/sql.js'
+import { status } from '../../src/lab/status.js'
 import { verify } from '../../src/lab/verify.js'
 import { readRecord } from '../../src/store/read.js'
 import { CHAIN, TABLES } from '../../src/store/schema.js'
@@ -11,6 +21,13 @@ import { FIXTURE, fixtureCopy } from './fixture.js'
 import { direct } from './records.js'
 
 const allowedSigners = join(FIXTURE, 'allowed_signers')
+
+function auditAgainst(replication: string) {
+  const dir = scratch()
+  const claim = { id: 'gap', statement: 'fast leads', metric: 'decode_tps', arm: 'fast', baseline: 'slow', ratio: 1.25 }
+  writeFileSync(join(dir, 'claims.yaml'), JSON.stringify({ version: 1, claims: [{ ...claim, replication }] }))
+  return audit(join(dir, 'claims.yaml'), { ledger: join(dir, 'ledger.duckdb') })
+}
 
 test.each([
   [['verify', 'RUN', '--strict', '--allowed-signers', allowedSigners], /whole and sealed/],
@@ -35,16 +52,43 @@ test.each([
   expect(readdirSync(dir)).not.toContain('run.duckdb.wal')
 })
 
-test('a run of a newer format is refused by name, by the command line too', async () => {
+test('a stored run of format 1 settles a claim', async () => {
+  const { claims: rulings } = await auditAgainst(FIXTURE)
+  expect(rulings).toMatchObject([{ id: 'gap', ruling: 'upheld' }])
+})
+
+test('a run of a newer format is refused by name, by everything that takes a run', async () => {
   const dir = fixtureCopy()
   await direct(dir, 'UPDATE run SET format = 7')
-  for (const opening of [() => openRun(dir), () => verify(dir), () => sql(dir, 'SELECT 1')]) {
-    await expect(opening()).rejects.toMatchObject({ kind: 'input', message: expect.stringContaining('format 7') })
+  const out = join(scratch(), 'page.html')
+  const openings = {
+    analyze: () => analyze(dir),
+    audit: () => auditAgainst(dir),
+    claims: () => claims(dir),
+    export: () => exportRun(dir),
+    notebook: () => notebook('drift', dir, { out }),
+    plan: () => plan(join(FIXTURE, 'protocol/fixture.yaml'), { like: dir }),
+    replies: () => replies(dir),
+    report: () => report(dir, { out }),
+    resume: () => resume(dir),
+    sql: () => sql(dir, 'SELECT 1'),
+    status: () => status(dir),
+    verify: () => verify(dir),
+  }
+  for (const [name, opening] of Object.entries(openings)) {
+    await expect(opening(), name).rejects.toMatchObject({ kind: 'input', message: expect.stringContaining('format 7') })
   }
   expect(await tare(scratch(), ['analyze', dir])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringMatching(/format 7/),
   })
+})
+
+test('the stored run names no folder but the throwaway one that it was made in', async () => {
+  const everything = [...Object.values(TABLES), CHAIN].map(({ name }) => `SELECT t::VARCHAR AS text FROM ${name} t`)
+  const { rows } = await sql(FIXTURE, everything.join(' UNION ALL '))
+  const paths = rows.flatMap(({ text }) => String(text).match(/(?<![\w/+])\/[a-z]+\/[\w./-]+/g) ?? [])
+  expect(new Set(paths)).toEqual(new Set(['/tmp/tare-fixture']))
 })
 
 test("another version's results are worked out again from the raw rows, and queries warn of them", async () => {

@@ -1,12 +1,13 @@
 import { randomInt } from 'node:crypto'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describeMachine } from '../machine/describe.js'
 import { TareError } from '../model/error.js'
 import type { RunHeader } from '../model/run.js'
 import { slugOf } from '../model/slug.js'
 import { buildSchedule } from '../protocol/schedule.js'
+import { recordFile } from '../store/folder.js'
 import { tareVersion } from '../system/package-files.js'
-import { isRun } from './open-run.js'
 import { loadProtocol } from './protocol-file.js'
 import { callerOf, type RunResult, type SittingOptions, sit } from './sitting.js'
 import { trustedSigner } from './trust.js'
@@ -24,7 +25,7 @@ export async function run(path: string, options: RunOptions = {}): Promise<RunRe
   const createdAt = new Date().toISOString()
   const id = runId(protocol.name, createdAt)
   const dir = options.out ?? join('runs', id)
-  if (isRun(dir)) {
+  if (existsSync(recordFile(dir))) {
     throw new TareError('input', `${dir} holds a run already. Carry on with \`tare resume\`, or choose another --out.`)
   }
   const seed = protocol.seed ?? randomInt(2 ** 31)

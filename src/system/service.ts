@@ -45,6 +45,8 @@ export async function startService(command: readonly string[], options: ServiceO
       buffer: false,
     },
   )
+  // Output that nobody reads yet would be thrown away.
+  if (options.ownStdout) guard.stdout.pause()
   let log = ''
   for (const pipe of options.ownStdout ? [guard.stderr] : [guard.stdout, guard.stderr]) {
     pipe.setEncoding('utf8').on('data', (text: string) => {

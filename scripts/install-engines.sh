@@ -2,8 +2,8 @@
 # Installs the real engines, and the small pretrained model that the real tests and the example protocols use.
 # Whatever is already there is kept. Progress goes to stderr; stdout is the line that puts the engines on PATH:
 #
-#   eval "$(scripts/install-engines.sh)"            # llama.cpp, Ollama, mlx-lm and SmolLM2-135M-Instruct
-#   eval "$(scripts/install-engines.sh --peers)"    # also llama-benchy and GuideLLM, for `npm run bench`
+#   eval "$(scripts/install-engines.sh)"            # llama.cpp, Ollama, mlx-lm, llama-benchy and SmolLM2-135M-Instruct
+#   eval "$(scripts/install-engines.sh --peers)"    # also GuideLLM (several GB), for `npm run bench`
 set -euo pipefail
 exec 3>&1 1>&2
 
@@ -54,7 +54,7 @@ conda_environment() {
 }
 
 mlx_environment() { python3 -m venv "$1" && "$1/bin/pip" install --quiet "${mlx_packages[@]}"; }
-peers_environment() { python3 -m venv "$1" && "$1/bin/pip" install --quiet llama-benchy==0.4.0 guidellm==0.8.1; }
+peers_environment() { python3 -m venv "$1" && "$1/bin/pip" install --quiet llama-benchy==0.4.0; }
 
 # `make_once PATH COMMAND...`. The command is given a temporary name, so that PATH is whole or absent.
 make_once() {
@@ -85,7 +85,8 @@ convert_to_mlx() { "$tools/mlx/bin/mlx_lm.convert" --hf-path "$model-hf" "$@"; }
 
 install_once conda llama-server conda_environment
 install_once mlx mlx_lm.server mlx_environment
-if $peers; then install_once peers guidellm peers_environment; fi
+install_once peers llama-benchy peers_environment
+if $peers && [[ ! -x $tools/peers/bin/guidellm ]]; then "$tools/peers/bin/pip" install --quiet guidellm==0.8.1; fi
 
 mkdir -p "$tools/models"
 make_once "$model-hf" download

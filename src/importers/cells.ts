@@ -1,6 +1,7 @@
 import { quoted } from '../model/text.js'
 import { type DecimalMark, isMissing, marksIn, readingsOf } from './numbers.js'
 import { cellOf, type Row, refuseRow, type Table } from './table.js'
+import { withoutUnit } from './units.js'
 
 export type NumberReader = (row: Row, column: string) => number | null
 
@@ -8,7 +9,7 @@ export type NumberReader = (row: Row, column: string) => number | null
 export function numberReader(table: Table): NumberReader {
   const marks = new Map<string, DecimalMark | undefined>()
   return (row, column) => {
-    const text = cellOf(row, column)
+    const text = figureIn(row, column)
     if (isMissing(text)) return null
     const readings = readingsOf(text)
     const [point, comma] = [readings['.'], readings[',']]
@@ -34,8 +35,13 @@ export function spreadOf(table: Table, row: Row, column: string): { mean: number
   return refuseRow(table, row, `${quoted(text)} is not a figure such as 12.34 ± 0.56. Correct it, or remove the row.`)
 }
 
+/** In a table with one value a row, the metric beside it has the unit. */
+function figureIn(row: Row, column: string): string {
+  return withoutUnit(cellOf(row, column), column === 'value' ? cellOf(row, 'metric') : column)
+}
+
 function decimalMark({ rows, delimiter }: Table, column: string): DecimalMark | undefined {
-  const cells = rows.map((row) => cellOf(row, column))
+  const cells = rows.map((row) => figureIn(row, column))
   const own = marksIn(cells)
   if (own.size > 0) return only(own)
   const [hasPoint, hasComma] = ['.', ','].map((mark) => cells.some((cell) => cell.includes(mark)))

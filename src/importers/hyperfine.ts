@@ -53,7 +53,7 @@ function measured({ command, mean, stddev, times, memory_usage_byte: memory, exi
   const failed = codes?.filter((code) => code !== 0).length ?? 0
   const message = `${failed} of ${codes?.length} runs failed, and their times are included.`
   const findings = failed > 0 ? [finding('failed-runs', message)] : []
-  const common = { model: null, workload: command, estimator: 'hyperfine', findings }
+  const common = { model: null, workload: command.trim() || null, estimator: 'hyperfine', findings }
   const memoryGib = memory?.filter((bytes) => bytes > 0).map((bytes) => bytes / BYTES_PER_GIB)
   return [
     { ...common, metric: 'time_s', mean, sd: stddev, values: times },

@@ -4,8 +4,8 @@ import { TareError } from '../model/error.js'
 export type JsonObject = Record<string, unknown>
 export type Json = { objects: JsonObject[]; damagedLines: number[] }
 
-/** A string, even one cut off by the end of its line, so that what is inside it is passed over. */
-const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/.source
+/** A string, even one cut off by its line's end, so that its content is passed over. The bound spares the stack. */
+const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*){0,100000}"?/.source
 /** Python writes NaN and Infinity, and people leave a comma behind when they delete an entry. */
 const NOT_JSON = new RegExp(`${STRING}|-?\\b(?:NaN|nan|Infinity|inf)\\b|,(?=\\s*[\\]}])`, 'g')
 const STRUCTURE = new RegExp(`${STRING}|[{}]`, 'g')

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { numberReader, spreadOf } from './cells.js'
 import { modelName, type Source } from './importer.js'
 import { figure, type JsonObject, shaped } from './json.js'
-import { cellOf, checkWidth, type Row, readTable, refuseRow, type Table } from './table.js'
+import { cellOf, checkWidth, passOver, type Row, readTable, refuseRow, type Table } from './table.js'
 
 /** One test of llama-bench, from any of its five formats. `settings` holds the fields that are not results. */
 export type BenchRow = {
@@ -31,7 +31,7 @@ const RECORD = z.object({
 const NUMBERS = ['n_prompt', 'n_gen', 'n_depth', 'avg_ts', 'stddev_ts']
 const NOT_SETTINGS =
   /^(|model|model_filename|model_type|n_prompt|n_gen|n_depth|test|test_time|t_s|(avg|stddev|samples)_[nt]s)$/
-const INSERT = /^\s*INSERT INTO \S+ \(([^()]*\bavg_ts\b[^()]*)\)\s*VALUES\s*\((.*)$/i
+const INSERT = /^\s*INSERT INTO \S+ \(([^()]*)\)\s*VALUES\s*\((.*)$/i
 const TEST_LABEL = /^(?:pp ?(\d+))?\+?(?:tg ?(\d+))?(?: ?@ ?d(\d+))?$/i
 
 export function benchRows({ file, text, objects }: Source): BenchRow[] {
@@ -71,7 +71,7 @@ function fromTable(table: Table): BenchRow[] {
 function sqlTable(text: string, file: string): Table | undefined {
   const rows = text.split('\n').flatMap((statement, index) => {
     const [, names, values = ''] = INSERT.exec(statement) ?? []
-    if (names === undefined) return []
+    if (!names?.includes('avg_ts')) return []
     // llama-bench does not escape the quotes in its values, so only a quote, comma and quote ends one.
     const cells = values.replace(/^'|'\)(;[^']*|\s*)$/g, '').split(/', ?'/)
     return [{ line: index + 1, columns: names.split(',').map((name) => name.trim()), cells }]
@@ -86,8 +86,8 @@ function isMarkdownHeader(names: string[]): boolean {
 
 function fromMarkdown(table: Table, row: Row): BenchRow[] {
   const isTest = (cell: string): boolean => /^(pp|tg)/i.test(cell) && TEST_LABEL.test(cell)
-  if (!row.cells.some(isTest)) return []
   const label = cellOf(row, 'test')
+  if (!row.cells.some(isTest)) return passOver(table, row, label)
   if (!isTest(label)) refuseRow(table, row, 'This row does not fit the header above it. Paste its own header too.')
   const [promptTokens = 0, outputTokens = 0, depth = 0] =
     TEST_LABEL.exec(label)
@@ -95,19 +95,8 @@ function fromMarkdown(table: Table, row: Row): BenchRow[] {
       .map((n) => Number(n ?? 0)) ?? []
   const spread = spreadOf(table, row, 't_s')
   const settings = settingsOf(row.columns.map((name) => [name, cellOf(row, name)]))
-  return spread
-    ? [
-        {
-          model: cellOf(row, 'model') || null,
-          promptTokens,
-          outputTokens,
-          depth,
-          settings,
-          unstated: 'default',
-          ...spread,
-        },
-      ]
-    : []
+  const model = cellOf(row, 'model') || null
+  return spread ? [{ model, promptTokens, outputTokens, depth, settings, unstated: 'default', ...spread }] : []
 }
 
 function settingsOf(entries: [string, unknown][]): Map<string, string> {

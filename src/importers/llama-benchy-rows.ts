@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { numberReader, spreadOf } from './cells.js'
 import { modelName, type Source } from './importer.js'
 import { figure, listsObjectsWith, shaped } from './json.js'
-import { cellOf, type Row, readTable, type Table } from './table.js'
+import { cellOf, passOver, type Row, readTable, type Table } from './table.js'
 
 /** The columns of llama-benchy's CSV, each with its heading in the Markdown table. */
 const HEADINGS = {
@@ -74,7 +74,7 @@ function fromTable(table: Table): BenchyRow[] {
   }
   return table.rows.flatMap((row) => {
     const test = (cellOf(row, 'test_name') || cellOf(row, 'test')).toLowerCase()
-    if (!/^(ctx_)?(pp|tg)/.test(test)) return []
+    if (!/^(ctx_)?(pp|tg)/.test(test)) return passOver(table, row, test)
     const figures = Object.entries(HEADINGS).map(([column, heading]) => [column, spread(row, column, heading)])
     return [{ model: modelName(cellOf(row, 'model')), test, figures: Object.fromEntries(figures) }]
   })

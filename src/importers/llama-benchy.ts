@@ -11,7 +11,12 @@ export const llamaBenchy: Importer = {
     const rows = benchyRows(source)
     const prompts = rows.filter(({ test }) => /^pp\d/.test(test))
     const sweeps = grouped(prompts, ({ model, test }) => `${model} ${test.replace(/^pp\d+/, '')}`)
-    const cached = new Map(sweeps.flatMap((sweep) => sweep.map((row) => [row, sweepFindings(sweep)] as const)))
+    const cached = new Map(
+      sweeps.flatMap((sweep) => {
+        const findings = sweepFindings(sweep)
+        return sweep.map((row) => [row, findings] as const)
+      }),
+    )
     // `tg32` comes once for each prompt length, so in a sweep it needs the prompt in its name.
     const isSweep = new Set(prompts.map(({ test }) => test.split(' ')[0])).size > 1
     return rows.flatMap((row, index) => {

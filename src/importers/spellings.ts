@@ -11,14 +11,14 @@ const NAMED = ['arm', 'workload', 'metric'] as const
  */
 export function checkSpellings(observations: Observation[], file: string): void {
   for (const column of NAMED) {
-    const names = [...new Set(observations.map((observation) => observation[column]))]
-    for (const [first = '', second] of grouped(names, folded)) {
+    const byName = grouped(observations, (one) => one[column])
+    const nameOf = (same: Observation[]): string => same[0]?.[column] ?? ''
+    const placesOf = (same: Observation[]): string[] => same.map((one) => placeOf({ ...one, [column]: '' }))
+    for (const [first = [], second] of grouped(byName, (same) => folded(nameOf(same)))) {
       if (second === undefined) continue
-      const placesOf = (name: string): string[] =>
-        observations.filter((one) => one[column] === name).map((one) => placeOf({ ...one, [column]: '' }))
       const taken = new Set(placesOf(first))
       if (placesOf(second).some((place) => taken.has(place))) continue
-      const problem = `${file} has the ${column} ${quoted(first)} and also ${quoted(second)}.`
+      const problem = `${file} has the ${column} ${quoted(nameOf(first))} and also ${quoted(nameOf(second))}.`
       throw new TareError('input', `${problem} Spell them alike if they are one, or tell them apart more clearly.`)
     }
   }

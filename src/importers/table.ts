@@ -1,6 +1,8 @@
+import { stripVTControlCharacters } from 'node:util'
 import { CsvError, parse } from 'csv-parse/sync'
 import { TareError } from '../model/error.js'
 import { quoted } from '../model/text.js'
+import { isUnitsRow } from './units.js'
 
 /** One row under a header. Column names are lower case, with `_` between words: `T/s (req)` is `t_s_req`. */
 export type Row = { line: number; columns: string[]; cells: string[] }
@@ -10,18 +12,22 @@ type Line = { line: number; cells: string[] }
 
 const DELIMITERS = [',', ';', '\t', '|']
 /** A pasted log may come before the header. */
-const MAX_LINES_ABOVE = 10_000
+const MAX_CHARS_ABOVE = 1_000_000
 const MAX_HEADER_CHARS = 10_000
+const MAX_COLUMNS = 1000
 const MAX_LINES = 1_000_000
 
 /**
  * A delimited or Markdown table as people save it; `undefined` when no line is such a header.
- * Titles, notes, totals, empty rows and repeated headers are left out.
+ * Titles, notes, units, totals, empty rows and repeated headers are left out.
  */
 export function readTable(text: string, file: string, isHeader: IsHeader): Table | undefined {
   const lines = text.split('\n', MAX_LINES + 1)
-  for (const [index, line] of lines.slice(0, MAX_LINES_ABOVE).entries()) {
+  let above = 0
+  for (const [index, line] of lines.entries()) {
     if (line.length > MAX_HEADER_CHARS) continue
+    above += line.length + 1
+    if (above > MAX_CHARS_ABOVE) break
     const delimiter = DELIMITERS.find((mark) => line.includes(mark) && isHeader(line.split(mark).map(columnName)))
     if (delimiter === undefined) continue
     if (lines.length > MAX_LINES) {
@@ -42,6 +48,13 @@ export function refuseRow({ file }: Pick<Table, 'file'>, { line }: Line, message
   throw new TareError('input', `${file}:${line}: ${message}`)
 }
 
+/** A line of a log is left out. A row of figures under a test that is not known must not go missing without a word. */
+export function passOver(table: Table, row: Row, test: string): [] {
+  const rate = ['t_s', 't_s_total', 't_s_mean'].map((column) => cellOf(row, column)).join('')
+  if (!/^\d/.test(rate)) return []
+  return refuseRow(table, row, `${quoted(test)} is not a test such as pp512 or tg128. Correct it, or remove the row.`)
+}
+
 /** Refuses a row whose cells cannot be matched with the header's columns. */
 export function checkWidth(table: Table, row: Row, needed: number): void {
   const beyond = row.cells.slice(row.columns.findLastIndex(Boolean) + 1)
@@ -60,7 +73,7 @@ function rowsOf(lines: Line[], isHeader: IsHeader, file: string): Row[] {
     if (filled.length === 0 || isNote || isRule(line.cells) || isTotal(filled)) return []
     const names = filled.some((cell) => /^[\d.,]+$/.test(cell)) ? [] : line.cells.map(columnName)
     if (isHeader(names)) columns = checkedColumns(names, line, file)
-    else if (!columns || line.cells[0]?.startsWith('# ')) return []
+    else if (!columns || line.cells[0]?.startsWith('# ') || isUnitsRow(line.cells, columns)) return []
     else if (lines[index + 1]?.cells.some((cell) => /^:?---+:?$/.test(cell)) && names.length > 0) columns = undefined
     else return [{ ...line, columns }]
     return []
@@ -68,6 +81,7 @@ function rowsOf(lines: Line[], isHeader: IsHeader, file: string): Row[] {
 }
 
 function checkedColumns(names: string[], line: Line, file: string): string[] {
+  if (names.length > MAX_COLUMNS) refuseRow({ file }, line, `This header is over the limit of ${MAX_COLUMNS} columns.`)
   const twice = names.find((name, place) => name !== '' && names.indexOf(name) !== place)
   if (twice) refuseRow({ file }, line, `The column ${quoted(twice)} is there twice. Remove or rename one.`)
   return names
@@ -101,7 +115,10 @@ function markdownLines(lines: string[], start: number): Line[] {
 
 /** A space between a closing quote and the delimiter leaves the quotes in the cell. */
 function tidy(cell: string): string {
-  const text = cell.replace(/[\u200b\ufeff]/g, '').trim()
+  const text = stripVTControlCharacters(cell)
+    .replace(/[\u200b\ufeff]/g, '')
+    .replaceAll('\u00a0', ' ')
+    .trim()
   return /^".*"$/.test(text) && text !== cell ? text.slice(1, -1).trim() : text
 }
 

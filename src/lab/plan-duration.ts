@@ -11,7 +11,7 @@ type Visit = Duration['arms'][number]
 const NIGHT_S = 8 * 3600
 /** The probes before and after a trial, where no earlier run shows what they take. */
 const GATE_S = 2
-const WARMUP = { prompt: 512, output: 32 }
+const WARMUP = { prompt: 256, output: 32 }
 
 /** How long a run takes, by an earlier run's arms of the same name or by `expect`. `unknown` lists arms with neither. */
 export function durationOf(
@@ -33,8 +33,10 @@ export function durationOf(
 function expectedVisit({ name, expect }: Arm, { design, gates }: Protocol, points: SizedPoint[]): Visit | undefined {
   if (!expect) return undefined
   const betweenS = design.restS + (gates.gemm === 'off' ? 0 : GATE_S)
-  const warmupPrompt = Math.min(WARMUP.prompt, ...points.map(({ size }) => size.prompt))
-  const warmupS = design.warmup * workS({ ...WARMUP, prompt: warmupPrompt }, expect)
+  const warmups = points.map(({ size }) =>
+    workS({ prompt: Math.min(WARMUP.prompt, size.prompt), output: Math.min(WARMUP.output, size.output) }, expect),
+  )
+  const warmupS = design.warmup * (average(warmups) ?? 0)
   return {
     arm: name,
     visitS: warmupS + sum(points.map(({ size }) => betweenS + workS(size, expect))),

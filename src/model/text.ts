@@ -23,7 +23,7 @@ export function decodeText(bytes: Uint8Array, file: string): string {
 
 /** The candidate that `word` is most likely a slip for, if any is close. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
-  const typed = word.toLowerCase().slice(0, 100)
+  const typed = word.slice(0, 100).normalize('NFKC').toLowerCase()
   const close = candidates
     .map((candidate) => ({ candidate, name: candidate.toLowerCase() }))
     .map((option) => ({ ...option, edits: distance(typed, option.name) }))

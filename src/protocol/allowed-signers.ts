@@ -4,10 +4,17 @@ import { quoted } from '../model/text.js'
 export type Trust = { principal: string } | { barred: string[] }
 type Use = { namespace: string; nowMs: number }
 
+const MAX_LINE_CHARS = 16_384
+
 /** Looks a key up in OpenSSH's allowed_signers format: `principals [options] type base64 [comment]`. */
 export function trustOf(text: string, publicKey: string, use: Use): Trust {
   const barred: string[] = []
   for (const [index, line] of text.split('\n').entries()) {
+    if (!line.includes(publicKey.slice(publicKey.indexOf(' ') + 1))) continue
+    if (line.length > MAX_LINE_CHARS) {
+      barred.push(`line ${index + 1} is over the limit of ${MAX_LINE_CHARS} characters`)
+      continue
+    }
     const words = line.trim().match(/(?:"[^"]*"|[^\s"])+/g) ?? []
     const at = words.findIndex((word, place) => `${word} ${words[place + 1]}` === publicKey)
     if (at < 0 || words[0]?.startsWith('#')) continue
@@ -39,6 +46,7 @@ function objectionOf(option: string, { namespace, nowMs }: Use): string | undefi
 /** An OpenSSH pattern list: `*` and `?` are wildcards, and a match with `!` in front overrules the rest. */
 function matchesList(name: string, list: string): boolean {
   const matching = list.split(',').filter((pattern) => {
+    if (pattern.replace(/^!|\*/g, '').length > name.length) return false
     const literal = pattern.replace(/^!/, '').replace(/[^\w*?]/g, '\\$&')
     return new RegExp(`^${literal.replaceAll('?', '.').replace(/\*+/g, '.*')}$`).test(name)
   })

@@ -26,6 +26,14 @@ export function expectedKeys(expected: Expected): string[] {
   return [...new Set(expected.flatMap((form) => (form.type === 'object' ? Object.keys(form.shape) : [])))]
 }
 
+/** The fixed words that may stand here, such as the names of engines. */
+export function expectedWords(expected: Expected): unknown[] {
+  return expected.flatMap((form): unknown[] => {
+    if (form.type === 'enum') return Object.values(form.entries)
+    return form.type === 'literal' ? form.values : []
+  })
+}
+
 export function allows(expected: Expected, ...types: Expected[number]['type'][]): boolean {
   return expected.some((form) => types.includes(form.type))
 }

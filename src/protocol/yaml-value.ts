@@ -1,13 +1,11 @@
 import { type Alias, type Document, isAlias, isMap, isScalar, isSeq, type Node, type Scalar, visit } from 'yaml'
 import { quoted } from '../model/text.js'
-import { allows, type Expected, expectedUnder } from './expected.js'
+import { allows, type Expected, expectedUnder, expectedWords } from './expected.js'
+import { MAX_DEPTH, MAX_VALUES, TOO_DEEP } from './yaml-limits.js'
 
 export type Path = readonly PropertyKey[]
 type Field = { name: string; key: Node; value: unknown }
 type Refuse = (offset: number, message: string) => never
-
-const MAX_DEPTH = 32
-const MAX_VALUES = 100_000
 
 /**
  * A document's value, read in the light of its schema: where text is expected, `1.10` and `007` stay as written,
@@ -19,7 +17,7 @@ export function readValue(document: Document, root: Expected, refuse: Refuse) {
   let values = 0
 
   function enter(node: unknown, depth: number): unknown {
-    if (depth > MAX_DEPTH) refuse(offsetOf(node), `This is nested more than ${MAX_DEPTH} deep, or contains itself.`)
+    if (depth > MAX_DEPTH) refuse(offsetOf(node), TOO_DEEP)
     if (++values > MAX_VALUES) refuse(offsetOf(node), `With its aliases, the file holds over ${MAX_VALUES} values.`)
     return isAlias(node) ? targets.get(node) : node
   }
@@ -71,6 +69,7 @@ function scalarValue({ value, source = '' }: Scalar, expected: Expected): unknow
   if (typeof value !== 'string') return value
   const word = value.trim().toLowerCase()
   if (allows(expected, 'boolean') && /^(true|yes|on|false|no|off)$/.test(word)) return /^(true|yes|on)$/.test(word)
+  if (expectedWords(expected).includes(word)) return word
   if (!allows(expected, 'number', 'literal')) return value
   if (/^\d{1,3}([_ \u00a0\u202f]\d{3})+$/.test(word)) return Number(word.replace(/\D/g, ''))
   // 32,768 could be either a thousands or a decimal comma, so it stays text and is refused.

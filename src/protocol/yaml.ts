@@ -1,8 +1,9 @@
-import { type Document, isScalar, LineCounter, parseAllDocuments, type YAMLError } from 'yaml'
+import { Composer, type Document, isScalar, LineCounter, type YAMLError } from 'yaml'
 import type { z } from 'zod'
 import { TareError } from '../model/error.js'
 import { expectedBy } from './expected.js'
 import { problemsOf, refuseProblems } from './problems.js'
+import { boundedTokens } from './yaml-limits.js'
 import { type Path, pathKey, readValue } from './yaml-value.js'
 
 export type Parsed<T> = {
@@ -11,21 +12,21 @@ export type Parsed<T> = {
   locate(path: Path): string
 }
 
-const MAX_YAML_MIB = 4
+type Stream = { documents: Document.Parsed[]; lineCounter: LineCounter; error?: YAMLError }
+
 const SYNTAX_ADVICE: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
   BAD_DQ_ESCAPE: 'Put text that has backslashes in single quotes.',
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put quotes around text that holds ": ".',
-  RESOURCE_EXHAUSTION: 'The file is nested too deeply.',
 }
 
 /** Reads one YAML document and checks it. Every fault is reported with its file and line. */
 export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>): Parsed<T> {
-  if (text.length > MAX_YAML_MIB * 2 ** 20) {
-    throw new TareError('input', `${file} is over the limit of ${MAX_YAML_MIB} MiB for a YAML file. Check the path.`)
-  }
-  const written = parsed(text.replace(/^[ \u00a0]+/gm, (indent) => ' '.repeat(indent.length)))
-  const { documents, lineCounter, error } = written.error ? parsed(unpasted(text)) : written
+  const written = parsed(
+    text.replace(/^[ \u00a0]+/gm, (indent) => ' '.repeat(indent.length)),
+    file,
+  )
+  const { documents, lineCounter, error } = written.error ? parsed(unpasted(text), file) : written
   const place = (offset: number): string => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`
   const refuse = (offset: number, message: string): never => {
     throw new TareError('input', `${place(offset)}: ${message}`)
@@ -46,10 +47,10 @@ export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>): 
   return { value: result.data as T, locate }
 }
 
-function parsed(text: string): { documents: Document.Parsed[]; lineCounter: LineCounter; error?: YAMLError } {
+function parsed(text: string, file: string): Stream {
   const lineCounter = new LineCounter()
   // The library's own check for repeated keys takes quadratic time; `readValue` makes its own.
-  const documents = parseAllDocuments(text, { lineCounter, prettyErrors: false, uniqueKeys: false })
+  const documents = [...new Composer({ uniqueKeys: false }).compose(boundedTokens(text, file, lineCounter))]
   return { documents, lineCounter, error: documents.find(({ errors }) => errors.length > 0)?.errors[0] }
 }
 

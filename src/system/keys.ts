@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs'
 import { appendFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import { TareError } from '../model/error.js'
+import { messageOf, TareError } from '../model/error.js'
 import { decodeSignature, PROTOCOL_NAMESPACE, publicKeyLine } from '../model/sshsig.js'
 import { newKeyFile, parseKeyFile, signWithKey } from './ed25519-key.js'
 import { homeFile, tareHome } from './home.js'
-import { readText, readTextIfPresent, writeNewFile, writeOutput } from './text-file.js'
+import { readBytes, readText, readTextIfPresent, writeNewFile, writeOutput } from './text-file.js'
 
 /** The name under which the user's own keys are trusted. Reports show it, so it is not the user's login. */
 const OWN_PRINCIPAL = 'owner'
@@ -70,5 +70,11 @@ async function trust(publicKey: string): Promise<void> {
   const text = (await readTextIfPresent(path, 'the trusted signers')) ?? ''
   if (text.includes(publicKey.slice(publicKey.indexOf(' ') + 1))) return
   const separator = text === '' || text.endsWith('\n') ? '' : '\n'
-  await appendFile(path, `${separator}${allowedSignerLine(OWN_PRINCIPAL, publicKey)}\n`, { mode: 0o600 })
+  const added = `${separator}${allowedSignerLine(OWN_PRINCIPAL, publicKey)}\n`
+  // PowerShell saves UTF-16, which an added line of UTF-8 would spoil.
+  const isUtf16 = existsSync(path) && (await readBytes(path, 'the trusted signers')).some((b) => b === 0 || b === 0xff)
+  if (isUtf16) return writeOutput(path, text + added)
+  await appendFile(path, added, { mode: 0o600 }).catch((error: unknown) => {
+    throw new TareError('input', `Cannot add the key to ${path}: ${messageOf(error)}. Check its permissions.`)
+  })
 }

@@ -9,7 +9,7 @@ import { OLLAMA_EVENTS } from './wire/ollama-events.js'
 import { countOf, type Json, objectOf, objectsOf, textOf } from './wire/values.js'
 
 /** Ollama ignores these unless they are under `options`. */
-const OPTIONS = [...Object.keys(SAMPLING), 'seed', 'repeat_penalty']
+const OPTIONS = [...Object.keys(SAMPLING), 'seed', 'stop', 'repeat_penalty', 'presence_penalty', 'frequency_penalty']
 
 const GENERATE: Route = {
   path: '/api/generate',
@@ -88,6 +88,7 @@ async function describe({ api, servedName }: Server): Promise<Description> {
   const shown = await api.read('/api/show', { body: { model: servedName } })
   const [details, info] = [objectOf(shown.details), objectOf(shown.model_info)]
   const architecture = textOf(info['general.architecture']) ?? textOf(details.family)
+  const parameters = countOf(info['general.parameter_count'])
   const [bytes, gpuBytes] = [countOf(loaded.size), countOf(loaded.size_vram)]
   return {
     version: textOf((await api.read('/api/version')).version),
@@ -97,7 +98,8 @@ async function describe({ api, servedName }: Server): Promise<Description> {
       format: details.format === 'gguf' || details.format === 'safetensors' ? details.format : null,
       sha256: blobDigest(shown),
       architecture: architecture && architectureName(architecture),
-      parameters: countOf(info['general.parameter_count']),
+      parameters,
+      activeParameters: countOf(info[`${architecture}.expert_count`]) ? null : parameters,
       weightBytes: countOf(objectsOf((await api.read('/api/tags')).models).find(isOurs)?.size),
       quantization: textOf(details.quantization_level)?.toLowerCase(),
       maxContextTokens: countOf(info[`${architecture}.context_length`]),

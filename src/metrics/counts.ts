@@ -14,6 +14,20 @@ export function countsOf({ request, usage, chunks }: Turn): Counts {
   return { prompt: leftOut ? stated + cached : stated, cached, output }
 }
 
+/**
+ * The server counts more output than it sent: a token is at least one byte. It may hide its reasoning, or report the
+ * length asked for. Either way the count and the times are not of the same tokens.
+ */
+export function overcounted(turn: Turn): boolean {
+  const { output } = countsOf(turn)
+  if (!output || output <= 2 * turn.chunks.length + 2 || output === chunkTotal(turn.chunks)) return false
+  return output > bytesOf(turn.chunks) + 2
+}
+
+export function bytesOf(chunks: Turn['chunks']): number {
+  return new TextEncoder().encode(chunks.map((chunk) => chunk.text).join('')).length
+}
+
 /** The sum of the chunks' own counts, when every chunk has one. */
 export function chunkTotal(chunks: Turn['chunks']): number | null {
   let total = 0

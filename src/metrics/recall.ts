@@ -1,5 +1,6 @@
 import type { TrialResult, Turn } from '../model/trial.js'
-import { scoreNeedles } from '../workloads/recall.js'
+import { endedBeforeAnswering, scoreNeedles } from '../workloads/recall.js'
+import { countsOf } from './counts.js'
 import { replyOf } from './reply.js'
 
 export function needlesOf(turns: Turn[]): TrialResult['needles'] {
@@ -8,6 +9,12 @@ export function needlesOf(turns: Turn[]): TrialResult['needles'] {
     const { answer, reasoning } = replyOf(turn)
     return scoreNeedles(turn.request.needles, `${reasoning}\n${answer}`)
   })
+}
+
+export function ranOutBeforeAnswering(turn: Turn): boolean {
+  const { needles = [], maxTokens } = turn.request
+  const ranOut = turn.usage.finishReason === 'length' || (countsOf(turn).output ?? 0) >= maxTokens
+  return ranOut && endedBeforeAnswering(needles, replyOf(turn).answer, maxTokens)
 }
 
 /** 0 is a real result here: no fact was found. */

@@ -1,5 +1,5 @@
 import type { Figures, Turn } from '../model/trial.js'
-import { countsOf, positive, quotient, total } from './counts.js'
+import { countsOf, overcounted, positive, quotient, total } from './counts.js'
 import { gapFigures } from './gaps.js'
 import { replyOf } from './reply.js'
 import { streamOf } from './stream.js'
@@ -56,7 +56,7 @@ function uncachedTokens(turn: Turn): number | null {
 function effectiveTps(turns: Turn[]): number | null {
   const output = total(turns.map((turn) => countsOf(turn).output))
   const required = total(turns.map(({ request }) => (request.exactLength ? request.maxTokens : 0))) ?? 0
-  if (output === null || output < Math.floor(required * MIN_OUTPUT_SHARE)) return null
+  if (output === null || output < Math.floor(required * MIN_OUTPUT_SHARE) || turns.some(overcounted)) return null
   return perSecond(output, total(turns.map((turn) => sinceSent(turn, turn.chunks.at(-1)?.atMs ?? turn.endedAtMs))))
 }
 

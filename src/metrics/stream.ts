@@ -1,7 +1,7 @@
 import type { Turn } from '../model/trial.js'
 import { streamRate } from '../stats/rate.js'
 import { chunkTokens } from './chunk-tokens.js'
-import { countsOf } from './counts.js'
+import { countsOf, overcounted } from './counts.js'
 
 /** A chunk belongs to an opening burst when it follows within this share of the usual gap, and this time. */
 const BURST_GAP_SHARE = 0.2
@@ -42,7 +42,8 @@ function readStream(turn: Turn): Stream {
   for (let index = 0; index < gapsMs.length; index++)
     gapsMs[index] = (gapsMs[index] as number) - (atMs[index] as number)
   const { output } = countsOf(turn)
-  if (!output || allMs.length === 0) return { decode: null, openingTokens: 0, buffered: false, shared: false, gapsMs }
+  if (!output || allMs.length === 0 || overcounted(turn))
+    return { decode: null, openingTokens: 0, buffered: false, shared: false, gapsMs }
 
   const { counts, shared } = chunkTokens(turn, output)
   const openingTokens = sum(counts.subarray(0, start + 1))

@@ -82,6 +82,13 @@ describe('settings', () => {
     expect(codes({ b: identity({ rawPrompts: false }) })).toEqual(['different-prompt-form'])
   })
 
+  test('A penalty that only one arm sets is a difference, under either of its names.', () => {
+    const penalised = (settings) => identity({ settings: { temperature: 0, ...settings } })
+    expect(codes({ b: penalised({ presence_penalty: 1.5 }) })).toEqual(['different-sampling'])
+    expect(codes({ b: penalised({ repetition_penalty: 1.1 }) })).toEqual(['different-sampling'])
+    expect(codes({ a: penalised({ repeat_penalty: 1.1 }), b: penalised({ repetition_penalty: 1.1 }) })).toEqual([])
+  })
+
   test('Padding, an unknown value and a top-k that greedy decoding ignores are no difference.', () => {
     expect(codes({ b: identity({ contextTokens: 8000, settings: { temperature: 0, top_k: 1 } }) })).toEqual([])
     expect(codes({ b: identity({ contextTokens: null, settings: { temperature: null } }) })).toEqual([])

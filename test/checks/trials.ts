@@ -101,7 +101,12 @@ export function chatTurn(prompt: number, cached: number | null, ttftMs: number, 
   })
 }
 
-export function judge(turns: Turn | Turn[], given: Partial<Trial> = {}, engine: EngineIdentity | null = identity()) {
+export function judge(
+  turns: Turn | Turn[],
+  given: Partial<Trial> = {},
+  engine: EngineIdentity | null = identity(),
+  asked = {},
+) {
   const trial: Trial = {
     ...{ trial: 1, block: 1, attempt: 1, arm: 'a', workload: 'short', startedAt: '2026-01-01T00:00:00Z', visit: 1 },
     ...{ loadMs: 900, gate: [], readings: [], after: [], turns: [turns].flat(), outcome: 'completed' },
@@ -109,6 +114,12 @@ export function judge(turns: Turn | Turn[], given: Partial<Trial> = {}, engine: 
   }
   const point = PROTOCOL.points.find(({ name }) => name === trial.workload)
   if (!point) throw new Error(`No workload ${trial.workload}`)
-  const result = assess(trial, { protocol: PROTOCOL, point, identity: engine, machine: MACHINE, calibration: null })
+  const result = assess(trial, {
+    protocol: PROTOCOL,
+    point: { ...point, ...asked },
+    identity: engine,
+    machine: MACHINE,
+    calibration: null,
+  })
   return { ...result, codes: result.findings.map((found) => found.code) }
 }

@@ -7,7 +7,8 @@ import { eachPair, type Side } from './pairs.js'
 const CONTEXT_PADDING = 256
 /** These shape a random draw, and so do nothing at temperature 0. */
 const DRAW_KEYS = ['top_p', 'top_k', 'min_p']
-const PENALTY_KEYS = ['repeat_penalty', 'repetition_penalty', 'presence_penalty', 'frequency_penalty']
+/** A penalty that an arm does not set is taken to be off. */
+const NO_PENALTIES = { repeat_penalty: 1, presence_penalty: 0, frequency_penalty: 0 }
 
 export const contextSize = eachPair((arm, baseline) => {
   const [a, b] = [arm.identity.contextTokens, baseline.identity.contextTokens]
@@ -20,7 +21,7 @@ export const contextSize = eachPair((arm, baseline) => {
 export const sampling = eachPair((arm, baseline, run) => {
   const [a, b] = [samplingOf(arm, run), samplingOf(baseline, run)]
   const greedy = a.temperature === 0 && b.temperature === 0
-  const differences = ['temperature', ...(greedy ? [] : DRAW_KEYS), ...PENALTY_KEYS]
+  const differences = ['temperature', ...(greedy ? [] : DRAW_KEYS), ...Object.keys(NO_PENALTIES)]
     .filter((key) => typeof a[key] === 'number' && typeof b[key] === 'number' && Math.abs(a[key] - b[key]) > 1e-6)
     .map((key) => `${key} is ${a[key]} in ${arm.name} and ${b[key]} in ${baseline.name}`)
   return differences.length > 0 ? [finding('different-sampling', `Sampling differs: ${differences.join('; ')}.`)] : []
@@ -28,5 +29,8 @@ export const sampling = eachPair((arm, baseline, run) => {
 
 /** An arm's own request fields win over what its engine was started with. */
 function samplingOf({ name, identity }: Side, run: Run): Record<string, unknown> {
-  return { ...identity.settings, ...run.protocol.arms.find((arm) => arm.name === name)?.request }
+  const request = run.protocol.arms.find((arm) => arm.name === name)?.request ?? {}
+  // Ollama takes these under `options`, and the engines have two names for the one penalty.
+  const stated: Record<string, unknown> = { ...identity.settings, ...request, ...Object(request.options) }
+  return { ...NO_PENALTIES, repeat_penalty: stated.repetition_penalty ?? 1, ...stated }
 }

@@ -1,9 +1,6 @@
-import { countsOf } from '../../metrics/counts.js'
-import { needlesOf } from '../../metrics/recall.js'
-import { replyOf } from '../../metrics/reply.js'
+import { needlesOf, ranOutBeforeAnswering } from '../../metrics/recall.js'
 import type { TrialCheck } from '../../model/check.js'
 import { finding } from '../../model/finding.js'
-import { endedBeforeAnswering } from '../../workloads/recall.js'
 import { percent, whole } from '../phrases.js'
 import { anyWholeTurn } from './each-turn.js'
 import { truncation } from './truncation.js'
@@ -13,8 +10,7 @@ const missedFacts = anyWholeTurn((turn) => {
   const missed = needlesOf([turn]).filter((fact) => !fact.found)
   if (missed.length === 0) return undefined
   const found = `${needles.length - missed.length} of ${needles.length} facts`
-  const ranOut = turn.usage.finishReason === 'length' || (countsOf(turn).output ?? 0) >= maxTokens
-  if (ranOut && endedBeforeAnswering(needles, replyOf(turn).answer, maxTokens)) {
+  if (ranOutBeforeAnswering(turn)) {
     return finding(
       'needle-unanswered',
       `The reply reached its limit of ${whole(maxTokens)} tokens with ${found} given.`,

@@ -1,5 +1,4 @@
-import { countsOf } from '../../metrics/counts.js'
-import { replyOf } from '../../metrics/reply.js'
+import { bytesOf, countsOf, overcounted } from '../../metrics/counts.js'
 import { streamOf } from '../../metrics/stream.js'
 import { finding } from '../../model/finding.js'
 import { about, whole } from '../phrases.js'
@@ -22,14 +21,11 @@ export const usageMissing = anyWholeTurn((turn) => {
 export const usageDoubtful = anyWholeTurn((turn) => {
   const { output } = countsOf(turn)
   const chunks = turn.chunks.length
-  if (!output || chunks === 0) return undefined
-  const tooFew = output < 0.9 * chunks - 2
-  if (!tooFew && output <= 2 * chunks + 2) return undefined
-  const { answer, reasoning } = replyOf(turn)
-  const bytes = new TextEncoder().encode(answer + reasoning).length
-  if (!tooFew && output <= bytes + 2) return undefined
-  const stream = `${whole(chunks)} chunks with ${whole(bytes)} bytes of text`
-  return finding('usage-doubtful', `The server counts ${whole(output)} output tokens, and sent ${stream}.`)
+  const tooMany = overcounted(turn)
+  if (!output || !(tooMany || output < 0.9 * chunks - 2)) return undefined
+  const stream = `${whole(chunks)} chunks with ${whole(bytesOf(turn.chunks))} bytes of text`
+  const effect = tooMany ? ' No rate is worked out from that count.' : ''
+  return finding('usage-doubtful', `The server counts ${whole(output)} output tokens, and sent ${stream}.${effect}`)
 })
 
 export const groupedTokens = manyTurns((turn) => {

@@ -2,10 +2,13 @@ import type { Arm } from '../../model/protocol.js'
 import { redact } from '../../model/redact.js'
 import type { Chunk } from '../../model/trial.js'
 
+/** Servers that ignore the key are often given a stand-in such as `x`. Blanking that would wreck every reply. */
+const MIN_SECRET_CHARS = 4
+
 /** The key that an arm sends, and any password in its URL. */
 export function secretsSent(arm: Arm, apiKey: string | undefined): string[] {
   const password = arm.url !== undefined && URL.canParse(arm.url) ? new URL(arm.url).password : ''
-  return [apiKey ?? '', password].filter((secret) => secret !== '')
+  return [apiKey ?? '', password].filter((secret) => secret.length >= MIN_SECRET_CHARS)
 }
 
 /** A server may echo a key, and then it comes a few characters to a chunk. Times and counts stay as they were. */

@@ -1,5 +1,6 @@
 import type { Usage } from '../../model/trial.js'
 import { readLlamaTimings } from './llama-events.js'
+import { refusalOf } from './refusal.js'
 import { addTokens, type Dialect, finish, type Reply, serverRate } from './reply.js'
 import { countOf, isObject, type Json, objectOf, objectsOf, positiveOf, textOf } from './values.js'
 
@@ -15,9 +16,9 @@ function readEvent(event: Json, reply: Reply): void {
   if (event.model === 'keepalive') return
   const choice = Array.isArray(event.choices) ? event.choices[0] : undefined
   if (isObject(choice)) readChoice(choice, event, reply)
-  if (isObject(event.timings)) readLlamaTimings(event.timings, reply.usage)
   const usage = event.usage ?? objectOf(choice).usage
   if (isObject(usage)) readUsage(usage, reply.usage)
+  if (isObject(event.timings)) readLlamaTimings(event.timings, reply.usage)
   if (isObject(event.metrics)) {
     readTimes(
       positiveOf(event.metrics.time_to_first_token_ms),
@@ -30,9 +31,13 @@ function readEvent(event: Json, reply: Reply): void {
 }
 
 function readChoice(choice: Json, event: Json, reply: Reply): void {
+  if (choice.error) {
+    reply.failure = refusalOf(choice)
+    return
+  }
   const delta = objectOf(choice.delta)
-  const reasoning = textOf(delta.reasoning_content) ?? textOf(delta.reasoning)
-  const answer = textOf(choice.text) ?? textOf(delta.content) ?? toolCallText(delta.tool_calls)
+  const reasoning = textOf(delta.reasoning_content) ?? textOf(delta.reasoning) ?? thinkingText(delta.content)
+  const answer = textOf(choice.text) ?? contentText(delta.content) ?? toolCallText(delta.tool_calls)
   const reason = textOf(choice.finish_reason)
   const closing = reason !== null || reply.finishedAtMs !== undefined
   if (reasoning !== null || answer !== null || !closing) {
@@ -50,6 +55,16 @@ function runningTotal(choice: Json, event: Json, reply: Reply): number | null {
   return countOf(objectOf(event.usage).completion_tokens) ?? countOf(objectOf(event.timings).predicted_n)
 }
 
+/** Content is a string, or a list of typed parts. */
+function contentText(content: unknown): string | null {
+  return textOf(Array.isArray(content) ? content.map((part) => textOf(objectOf(part).text) ?? '').join('') : content)
+}
+
+function thinkingText(content: unknown): string | null {
+  if (!Array.isArray(content)) return null
+  return textOf(content.map((part) => contentText(objectOf(part).thinking) ?? '').join(''))
+}
+
 function toolCallText(calls: unknown): string | null {
   if (!calls) return null
   const parts = objectsOf(calls).map((call) => objectOf(call.function))
@@ -64,6 +79,7 @@ function readUsage(said: Json, usage: Usage): void {
     countOf(details.cached_tokens) ??
     countOf(said.cached_tokens) ??
     countOf(said.prompt_cache_hit_tokens) ??
+    countOf(said.cache_read_input_tokens) ??
     usage.cachedTokens
   readTimes(positiveOf(said.time_to_first_token, 1000), positiveOf(said.generation_duration, 1000), usage)
 }

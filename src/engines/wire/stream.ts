@@ -16,6 +16,9 @@ export type Exchange = Omit<Turn, 'request'> & { connected: boolean; status?: nu
 /** A body up to this size fits any socket's buffer, and so leaves in one write. */
 const ONE_WRITE_BYTES = 16_384
 const MAX_REFUSAL_CHARS = 65_536
+/** The status is the answer. Its reason is not waited for as long as a token would be. */
+const REFUSAL_MS = 5000
+const REDIRECT = 'a redirect, which tare does not follow. Give the final URL.'
 
 /** Sends one request and times its reply. Per chunk it reads the clock and parses, and does nothing else. */
 export function stream(address: Address, call: Call, limits: Deadlines, signal: AbortSignal): Promise<Exchange> {
@@ -41,7 +44,7 @@ export function stream(address: Address, call: Call, limits: Deadlines, signal: 
       const message = `The stream closed after ${reader.reply.chunks.length} chunks, with no terminal record.`
       settle({ kind: 'cut', message })
     }
-    const stopWatching = watchProgress(reader.reply, limits, settle)
+    let stopWatching = watchProgress(reader.reply, limits, settle)
     signal.addEventListener('abort', abort)
 
     request.on('socket', (socket) => {
@@ -59,7 +62,11 @@ export function stream(address: Address, call: Call, limits: Deadlines, signal: 
     })
     request.on('response', (response) => {
       status = response.statusCode ?? 0
-      if (status < 200 || status >= 300) return readRefusal(response, settle)
+      if (status < 200 || status >= 300) {
+        stopWatching()
+        stopWatching = readRefusal(response, settle)
+        return
+      }
       response.on('data', (bytes: Buffer) => {
         if (reader.read(bytes, arrivedAtMs)) cut()
       })
@@ -83,16 +90,16 @@ function send(request: ClientRequest, body: Buffer, stamp: () => void): void {
   else request.write(body.subarray(0, -1), (error) => error ?? sendLast(body.subarray(-1)))
 }
 
-function readRefusal(response: IncomingMessage, settle: (failure: TurnFailure) => void): void {
+/** Returns a function that ends the wait for the reason. */
+function readRefusal(response: IncomingMessage, settle: (failure: TurnFailure) => void): () => void {
   const status = response.statusCode ?? 0
   let text = ''
-  const refuse = (): void => settle(refusalOf(text || response.statusMessage || '', status))
-  if (status < 400) {
-    settle({ kind: 'error', message: `HTTP ${status}: a redirect, which tare does not follow. Give the final URL.` })
-  }
+  const refuse = (): void => settle(refusalOf(status < 400 ? REDIRECT : text || response.statusMessage || '', status))
   response.setEncoding('utf8').on('data', (part: string) => {
     text += part
     if (text.length > MAX_REFUSAL_CHARS) refuse()
   })
   response.on('error', refuse).on('end', refuse)
+  const timer = setTimeout(refuse, REFUSAL_MS)
+  return () => clearTimeout(timer)
 }

@@ -18,10 +18,12 @@ case "$*" in
   *) echo "Usage: $0 [--peers]"; exit 2 ;;
 esac
 
-conda_packages=(llama.cpp=9222 ollama=0.24.0)
+llama_package=llama.cpp=9222
+ollama_package=ollama=0.24.0
 mlx_packages=(mlx-lm==0.32.2 mlx==0.32.5 gguf==0.19.0)
 if [[ $(uname -sm) == 'Linux x86_64' ]]; then
-  conda_packages=(llama.cpp=9222=cpu_mkl_h261e0c4_0 ollama=0.24.0=cpu_hacd46da_0)
+  llama_package+==cpu_mkl_h261e0c4_0
+  ollama_package+==cpu_hacd46da_0
 fi
 if [[ $(uname -s) == Linux ]]; then mlx_packages+=(mlx-cpu==0.32.5); fi
 
@@ -45,7 +47,7 @@ conda_environment() {
   local manager
   for manager in micromamba mamba conda; do
     if command -v $manager >/dev/null; then
-      $manager create --yes --quiet --override-channels --channel conda-forge --prefix "$1" "${conda_packages[@]}"
+      $manager create --yes --quiet --override-channels --channel conda-forge --prefix "$2" "$1"
       return
     fi
   done
@@ -83,7 +85,9 @@ quantize() {
 
 convert_to_mlx() { "$tools/mlx/bin/mlx_lm.convert" --hf-path "$model-hf" "$@"; }
 
-install_once conda llama-server conda_environment
+# Each has its own environment: in a shared one, Ollama loads llama.cpp's libggml and crashes.
+install_once conda llama-server conda_environment "$llama_package"
+install_once ollama ollama conda_environment "$ollama_package"
 install_once mlx mlx_lm.server mlx_environment
 install_once peers llama-benchy peers_environment
 if $peers && [[ ! -x $tools/peers/bin/guidellm ]]; then "$tools/peers/bin/pip" install --quiet guidellm==0.8.1; fi
@@ -105,4 +109,4 @@ else
 fi
 
 # The Python environments go last, so that their python and pip do not hide the user's.
-printf 'export PATH=%q:"$PATH":%q:%q\n' "$tools/conda/bin" "$tools/mlx/bin" "$tools/peers/bin" >&3
+printf 'export PATH=%q:%q:"$PATH":%q:%q\n' "$tools/ollama/bin" "$tools/conda/bin" "$tools/mlx/bin" "$tools/peers/bin" >&3

@@ -16,6 +16,7 @@ export const MODELS = {
   mlxF32: model('mlx-f32'),
 }
 
-export const TOOLS_PATH = [...['conda', 'mlx', 'peers'].map((name) => join(TOOLS, name, 'bin')), process.env.PATH].join(
-  delimiter,
-)
+export const TOOLS_PATH = [
+  ...['ollama', 'conda', 'mlx', 'peers'].map((name) => join(TOOLS, name, 'bin')),
+  process.env.PATH,
+].join(delimiter)

@@ -1,6 +1,6 @@
 import { flops, needsCalibration } from '../checks/gates/gemm.js'
 import { sensedFor } from '../checks/gates/index.js'
-import { percent } from '../checks/phrases.js'
+import { about } from '../checks/phrases.js'
 import { keptCalibration } from '../machine/calibrations.js'
 import { describeMachine } from '../machine/describe.js'
 import { instrumentsOf } from '../machine/instruments.js'
@@ -51,7 +51,7 @@ async function reference(rig: Rig, { signal, note }: InstrumentsOptions): Promis
     note('This machine has no calibration for this GEMM yet. Taking one first, in about 13 s.')
     const { takenAt, gemm, findings } = await takeCalibration(rig, machine, { signal })
     calibration = { takenAt, gemm, findings }
-    note(`Calibrated: ${flops(gemm.gflops)} (${gemm.basis}), with noise of ${percent(gemm.noise)}.`)
+    note(`Calibrated: ${flops(gemm.gflops)} (${gemm.basis}), with noise of ${about(gemm.noise * 100)}%.`)
   }
   for (const { message, remedy } of calibration.findings) note(`The calibration is doubtful. ${message} ${remedy}`)
   return calibration

@@ -39,7 +39,8 @@ export async function checkMachine(
   const loadFromMs = nowMs()
   const gemm = probe ? await whileReading(gemmReading(probe, CHECK_SPAN, signal), () => read(LEVELS)) : undefined
   const loaded = { fromMs: loadFromMs + Math.min(CHECK_SPAN.boostMs, (nowMs() - loadFromMs) / 3), toMs: nowMs() }
-  await read(LEVELS)
+  // A program that left the GPU during the check has no bearing on the trial.
+  await read([...LEVELS, 'other_gpu_processes'])
 
   const given = await sampler.ask('given', needed).catch(() => needed)
   const isFresh = (quantity: Quantity): boolean =>

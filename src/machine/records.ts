@@ -12,4 +12,5 @@ export function onRecords(pipe: Readable, separator: string, take: (record: stri
     if (pending.length > MAX_RECORD_CHARS) pending = ''
     for (const record of records) take(record)
   })
+  pipe.resume()
 }

@@ -5,7 +5,7 @@ import { type Kernel, runKernel } from './kernel.js'
 import type { Answer, Greeting, Span } from './probe.js'
 
 const [name, threads] = process.argv.slice(2)
-const say = (reply: Greeting | Answer): void => console.log(JSON.stringify(reply))
+const say = (reply: Greeting | Answer): void => void process.stdout.write(`${JSON.stringify(reply)}\n`)
 const failed = (error: unknown): { error: string } => ({ error: messageOf(error) })
 
 const module: { openKernel(threads: number): Promise<Kernel> } = await import(`./${name}.js`)

@@ -45,14 +45,12 @@ export const macmon: Sensor = {
 /** One line of `macmon pipe`, of any version. */
 export function parseMacmon(text: string, device: Device): Sample[] {
   const line = JSON.parse(text) as Line
-  const speeds = line.fans?.map((fan) => fan.rpm) ?? []
   const levels: [Quantity, Level | undefined][] = [
     ['clock_mhz', clock(line, device)],
     ['temp_c', temperature(line, device)],
     ['power_w', level(line.all_power, 'chip (CPU, GPU and Neural Engine)')],
     ['memory_bytes', level(line.memory?.ram_usage, 'whole-system')],
-    // An empty list may be a fanless Mac or a failed read. The SMC sensor can tell which.
-    ['fan_rpm', speeds.length > 0 ? level(Math.min(...speeds), 'slowest fan') : undefined],
+    ['fan_rpm', slowestFan(line)],
   ]
   return levels.flatMap(([quantity, found]) => (found ? { quantity, ...found } : []))
 }
@@ -77,6 +75,13 @@ function temperature(line: Line, device: Device): Level | undefined {
   const celsius = line.temp?.[`${device}_temp_avg`]
   if (celsius === undefined || celsius >= LOWEST_REAL_C) return level(celsius, device)
   return { unavailable: `macmon gave ${celsius} °C, which is not a real temperature` }
+}
+
+/** An empty list may be a fanless Mac or a failed read. The SMC sensor can tell which. */
+function slowestFan({ fans }: Line): Level | undefined {
+  if (!fans?.length) return undefined
+  if (fans.some(({ rpm }) => typeof rpm !== 'number')) return { unavailable: 'macmon lists a fan with no speed' }
+  return level(Math.min(...fans.map(({ rpm }) => rpm)), 'slowest fan')
 }
 
 function level(value: unknown, basis: string): Level | undefined {

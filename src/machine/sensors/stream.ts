@@ -36,7 +36,7 @@ export async function openStream(stream: Stream): Promise<StreamSensor> {
   let settle = (): void => {}
 
   const hear = (record: string): void => {
-    for (const sample of parseOrSkip(stream, record)) {
+    for (const sample of parseOrSkip(stream.parse, record)) {
       newest.set(sample.quantity, { ...sample, atMs: nowMs() })
       heard.add(sample.quantity)
       settle()
@@ -98,9 +98,9 @@ export async function openStreamOrAbsent(stream: Stream, remedy: string): Promis
   return { absent, remedy }
 }
 
-function parseOrSkip(stream: Stream, record: string): Sample[] {
+export function parseOrSkip(parse: Stream['parse'], record: string): Sample[] {
   try {
-    return stream.parse(record)
+    return parse(record)
   } catch {
     // Banners and log lines are common. If nothing else comes, the values go stale, and that is reported.
     return []

@@ -12,4 +12,4 @@ pack() { tar -c "${@:2}" | xz -2 > "$out/$1.tar.xz"; }
 [ -f "$out/node.tar.xz" ] || pack node -C "$(dirname "$(node -p process.execPath)")" node
 [ -f "$out/modules.tar.xz" ] || npm ls --omit=dev --all --parseable | tail -n +2 | sed "s#^$PWD/##" |
   grep -v llama-cpp | pack modules --exclude='*.map' -T -
-pack dist dist
+pack dist --exclude='*.tsbuildinfo' dist

@@ -116,5 +116,6 @@ async function run() {
 
 const PARTS = { gemm, sensors, run }
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) {
-  await PARTS[name]().catch((error) => row(name, error.stack, false))
+  if (name in PARTS) await PARTS[name]().catch((error) => row(name, error.stack, false))
+  else row(name, `no such part; choose from ${Object.keys(PARTS).join(', ')}`, false)
 }

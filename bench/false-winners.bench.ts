@@ -1,8 +1,11 @@
 // One real model against itself: how often does each method find a difference? Each experiment runs both methods.
 // TARE_BENCH_EXPERIMENTS (default 60) sets the size. Needs `scripts/install-engines.sh`.
+import { once } from 'node:events'
 import { mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { execa } from 'execa'
 import { run } from '../src/lab/run.js'
 import type { Interval } from '../src/model/analysis.js'
@@ -15,8 +18,8 @@ import type { Row } from './benchmark.js'
 const EXPERIMENTS = Number(process.env.TARE_BENCH_EXPERIMENTS ?? 60)
 /** Both methods get the same number of replies from each arm, of the same length, on one thread. */
 const REPLIES = 4
-const OUTPUT_TOKENS = 8
-const MODEL = MODELS.q4_0
+const OUTPUT_TOKENS = 6
+const ON_ONE_THREAD = ['-m', MODELS.q8_0, '-t', '1', '-ngl', '0']
 
 export default async function falseWinners(): Promise<Row[]> {
   const dir = await mkdtemp(join(tmpdir(), 'tare-false-winners-'))
@@ -25,10 +28,12 @@ export default async function falseWinners(): Promise<Row[]> {
   const interleaved: Interval[] = []
   const sequential: Interval[] = []
   try {
-    for (let experiment = 0; experiment < EXPERIMENTS; experiment++) {
-      interleaved.push(await withTare(dir, experiment))
-      sequential.push(await withLlamaBench())
-    }
+    await withLlamaServer(async (url) => {
+      for (let experiment = 0; experiment < EXPERIMENTS; experiment++) {
+        interleaved.push(await withTare(url, dir, experiment))
+        sequential.push(await withLlamaBench())
+      }
+    })
   } finally {
     if (TARE_HOME === undefined) delete process.env.TARE_HOME
     else process.env.TARE_HOME = TARE_HOME
@@ -51,20 +56,43 @@ export default async function falseWinners(): Promise<Row[]> {
   ]
 }
 
-/** Every trial starts llama-server afresh. The GEMM gate is off, so this tests the design and the analysis alone. */
-async function withTare(dir: string, experiment: number): Promise<Interval> {
-  const arm = { engine: 'llama-server', model: MODEL, threads: 1, device: 'cpu', env: { PATH: TOOLS_PATH } }
+/** One server for all experiments: starting it for each trial would take most of the time. It idles during llama-bench. */
+async function withLlamaServer(use: (url: string) => Promise<void>): Promise<void> {
+  const listener = createServer().listen(0, '127.0.0.1')
+  await once(listener, 'listening')
+  const { port } = listener.address() as AddressInfo
+  await once(listener.close(), 'close')
+  const url = `http://127.0.0.1:${port}`
+  const args = [...ON_ONE_THREAD, ...`--host 127.0.0.1 --port ${port} -c 512 --parallel 1 --cache-ram 0`.split(' ')]
+  const server = execa('llama-server', args, { env: { PATH: TOOLS_PATH }, stdio: 'ignore', reject: false })
+  let running = true
+  void server.then(() => (running = false))
+  try {
+    while (!(await fetch(`${url}/health`).catch(() => null))?.ok) {
+      if (!running) throw new Error('llama-server did not start. Run scripts/install-engines.sh.')
+      await sleep(100)
+    }
+    await use(url)
+  } finally {
+    server.kill()
+    await server
+  }
+}
+
+/** Both arms are the same server. The GEMM gate is off, so this tests the design and the analysis alone. */
+async function withTare(url: string, dir: string, experiment: number): Promise<Interval> {
+  const arm = { engine: 'llama-server', url }
   const protocol = {
     version: 1,
     name: 'same model twice',
     arms: { a: arm, b: arm },
-    workloads: { short: { prompt_tokens: 16, output_tokens: OUTPUT_TOKENS } },
+    workloads: { short: { prompt_tokens: 8, output_tokens: OUTPUT_TOKENS } },
     design: { blocks: REPLIES, warmup: 0, metrics: ['decode_tps'] },
     gates: { gemm: 'off' },
   }
   const file = join(dir, 'protocol.yaml')
   await writeFile(file, JSON.stringify(protocol))
-  const options = { unsigned: true, out: join(dir, `run-${experiment}`), report: join(dir, 'report.html') }
+  const options = { unsigned: true, out: join(dir, `run-${experiment}`), report: join(dir, 'report.md') }
   const [comparison] = (await run(file, options)).analysis.comparisons
   // An experiment without an interval could never be a false winner, so it must not count as a clean one.
   if (comparison?.blocks !== REPLIES || !comparison.simultaneous) throw new Error('An experiment lost trials.')
@@ -72,22 +100,7 @@ async function withTare(dir: string, experiment: number): Promise<Interval> {
 }
 
 async function withLlamaBench(): Promise<Interval> {
-  const args = [
-    '-m',
-    MODEL,
-    '-t',
-    '1',
-    '-ngl',
-    '0',
-    '-p',
-    '0',
-    '-n',
-    `${OUTPUT_TOKENS}`,
-    '-r',
-    `${REPLIES}`,
-    '-o',
-    'json',
-  ]
+  const args = [...ON_ONE_THREAD, ...`-p 0 -n ${OUTPUT_TOKENS} -r ${REPLIES} -o json`.split(' ')]
   const rates = async (): Promise<number[]> => {
     const { stdout } = await execa('llama-bench', args, { env: { PATH: TOOLS_PATH } })
     return (JSON.parse(stdout) as { samples_ts: number[] }[]).flatMap((result) => result.samples_ts)

@@ -23,7 +23,7 @@ function read(tokens) {
       })
       response.on('end', () => {
         const decodeTps = (1000 * (tokens - tokens / stamps.length)) / (stamps.at(-1) - stamps[0])
-        done({ tokens, decodeTps, ttftMs: [stamps[0] - sentMs] })
+        done({ tokens, decodeTps, ttftMs: stamps[0] - sentMs })
       })
     })
     call.on('error', fail).end(JSON.stringify({ prompt: 'the lamp', max_tokens: tokens, stream: true }), () => {

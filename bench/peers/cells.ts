@@ -23,6 +23,8 @@ export type Truth = Cell & {
   ttftMs: number
   /** From the first token's write to the last one's. */
   spanMs: number
+  /** From the end of the last measured reply to this request. `null` for the first. */
+  pauseMs: number | null
   /** Used by the client and all its descendants between its request and the end of the reply. */
   clientCpuMs: number | null
 }

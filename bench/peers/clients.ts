@@ -8,8 +8,8 @@ import { PROMPT_TOKENS, type Truth, WARMUP_TOKENS } from './cells.js'
 /** Each length is asked for `repeats` times, after a warm-up. `dir` is an empty folder to work in. */
 export type Job = { url: string; dir: string; lengths: number[]; repeats: number }
 
-/** `ttftMs` has each of the tool's figures for the time to first token: it is judged by its best. */
-export type Measured = { tokens: number; decodeTps: number; ttftMs: number[] }
+/** `netTtftMs` is the time to first token less a round trip, from a tool that offers such an estimate. */
+export type Measured = { tokens: number; decodeTps: number; ttftMs: number; netTtftMs?: number }
 
 export type Client = {
   name: string
@@ -25,27 +25,34 @@ const afterFirstChunk = ({ tokens, perChunk, spanMs }: Truth): number => (1000 *
 const requestsOf = ({ lengths, repeats }: Job): number[] => [WARMUP_TOKENS, ...Array(repeats).fill(lengths).flat()]
 const readJson = async <T>(file: string): Promise<T> => JSON.parse(await readFile(file, 'utf8')) as T
 
-export const tare: Client = {
-  name: 'tare',
-  async command({ url, dir, lengths, repeats }) {
-    const protocol = {
-      version: 1,
-      name: 'truth',
-      arms: { truth: { engine: 'openai', url: `${url}/v1`, model: 'truth' } },
-      workloads: { paced: { prompt_tokens: PROMPT_TOKENS, output_tokens: lengths } },
-      design: { blocks: repeats },
-      // The gate loads the machine on purpose, and between trials only. No peer has one.
-      gates: { gemm: 'off' },
-    }
-    await writeFile(join(dir, 'truth.yaml'), JSON.stringify(protocol))
-    return [process.execPath, MAIN, 'run', 'truth.yaml', '--unsigned', '--out', 'run']
-  },
-  async results({ dir }) {
-    const { stdout } = await execa(process.execPath, [MAIN, 'export', join(dir, 'run'), '--format', 'json'])
-    const rows = JSON.parse(stdout) as { output_tokens: number; decode_tps: number; ttft_ms: number }[]
-    return rows.map((row) => ({ tokens: row.output_tokens, decodeTps: row.decode_tps, ttftMs: [row.ttft_ms] }))
-  },
-  trueTps: afterFirstChunk,
+/** The gate loads the machine on purpose, and between trials only. No peer has one. */
+export const tare = tareWith('off')
+
+/** Every check of the gate is made in full, and none fails: a wait for the machine is not tare's own time. */
+export const gatedTare = tareWith({ min_tflops: 1e-6 })
+
+function tareWith(gemm: 'off' | { min_tflops: number }): Client {
+  return {
+    name: 'tare',
+    async command({ url, dir, lengths, repeats }) {
+      const protocol = {
+        version: 1,
+        name: 'truth',
+        arms: { truth: { engine: 'openai', url: `${url}/v1`, model: 'truth' } },
+        workloads: { paced: { prompt_tokens: PROMPT_TOKENS, output_tokens: lengths } },
+        design: { blocks: repeats },
+        gates: { gemm },
+      }
+      await writeFile(join(dir, 'truth.yaml'), JSON.stringify(protocol))
+      return [process.execPath, MAIN, 'run', 'truth.yaml', '--unsigned', '--out', 'run']
+    },
+    async results({ dir }) {
+      const { stdout } = await execa(process.execPath, [MAIN, 'export', join(dir, 'run'), '--format', 'json'])
+      const rows = JSON.parse(stdout) as { output_tokens: number; decode_tps: number; ttft_ms: number }[]
+      return rows.map((row) => ({ tokens: row.output_tokens, decodeTps: row.decode_tps, ttftMs: row.ttft_ms }))
+    },
+    trueTps: afterFirstChunk,
+  }
 }
 
 export const bareReader: Client = {
@@ -75,7 +82,8 @@ const llamaBenchy: Client = {
       test.tg_throughput.values.map((decodeTps, run) => ({
         tokens: test.response_size,
         decodeTps,
-        ttftMs: [test.e2e_ttft, test.est_ppt].map(({ values }) => values[run] ?? Number.NaN),
+        ttftMs: test.e2e_ttft.values[run] ?? Number.NaN,
+        netTtftMs: test.est_ppt.values[run],
       })),
     )
   },
@@ -108,7 +116,7 @@ const guidellm: Client = {
       .map((request) => ({
         tokens: request.output_tokens,
         decodeTps: 1000 / request.inter_token_latency_ms,
-        ttftMs: [request.time_to_first_token_ms],
+        ttftMs: request.time_to_first_token_ms,
       }))
   },
   // Its inter-token latency leaves out the first token, not the first chunk.

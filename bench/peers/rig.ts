@@ -13,12 +13,10 @@ import { endedChildrenCpuMs } from './process-cpu.js'
 /** One reply, as a client measured it and as it really was. */
 export type Sample = { measured: Measured; truth: Truth }
 
-/** Runs a client once. `cpuMs` covers all of it, from start to exit. */
-export type Measure = (
-  client: Client,
-  lengths: number[],
-  repeats: number,
-) => Promise<{ samples: Sample[]; cpuMs: number | null }>
+/** One run of a client. `cpuMs` covers all of it, from start to exit. */
+export type Pass = { samples: Sample[]; cpuMs: number | null }
+
+export type Measure = (client: Client, lengths: number[], repeats: number) => Promise<Pass>
 
 export async function withTruthServer<T>(use: (measure: Measure) => Promise<T>): Promise<T> {
   const script = packageFile('bench/peers/truth-server.ts')

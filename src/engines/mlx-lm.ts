@@ -39,7 +39,8 @@ export const mlxLm = serverEngine({
   describe,
 })
 
-function banEndTokens({ model }: Plan): Json | undefined {
+/** An exact length for a server that has `logit_bias` and no `ignore_eos`. */
+export function banEndTokens({ model }: Plan): Json | undefined {
   const ids = model.tokenizer?.eosIds ?? []
   return ids.length > 0 ? { logit_bias: Object.fromEntries(ids.map((id) => [id, NEVER])) } : undefined
 }

@@ -1,3 +1,4 @@
+import { banEndTokens } from './mlx-lm.js'
 import { OPENAI_STYLE } from './openai.js'
 import { serverEngine } from './server/engine.js'
 import { listenFlags } from './server/process.js'
@@ -15,10 +16,12 @@ export const mlxOpenaiServer = serverEngine({
     args: ({ arm, model, launch }, place) => [
       ...['launch', '--model-path', model.reference ?? '', '--model-type', 'lm', ...listenFlags(place)],
       ...['--queue-timeout', String(Math.ceil(2 * launch.limits.firstTokenS)), '--no-log-file'],
+      ...['--prompt-cache-dir', place.scratchDir],
       ...(arm.cache ? [] : ['--prompt-cache-size', '0']),
     ],
   },
   controls: { cache: 'launch' },
   raw: [],
+  exactFields: banEndTokens,
   describe: async (server) => ({ version: await programVersion(server, PROGRAM) }),
 })

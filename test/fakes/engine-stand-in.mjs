@@ -11,7 +11,7 @@ appendFileSync(STAND_IN_LOG, `${JSON.stringify({ args, env: process.env, pid: pr
 if (args.includes('--version')) console.log('Version: 1.2.3')
 else if (args.includes('status')) console.log(STAND_IN_STATUS)
 else if (after('--host')) {
-  console.error(`stand-in: key ${process.env.STAND_IN_KEY}`)
+  console.error(`\u001b[32mstand-in:\u001b[0m key ${process.env.STAND_IN_KEY}`)
   createServer((client) => {
     const upstream = connect(Number(STAND_IN_UPSTREAM), '127.0.0.1').on('error', () => client.destroy())
     client.on('error', () => upstream.destroy())

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { stripVTControlCharacters } from 'node:util'
 import type { EngineIdentity, LiveEngine, TokenCounter } from '../../model/engine.js'
 import { messageOf, TareError } from '../../model/error.js'
 import { redact } from '../../model/redact.js'
@@ -34,7 +35,7 @@ export async function startServer(spec: ServerSpec, plan: Plan): Promise<Running
   const secrets = secretsSent(arm, plan.apiKey)
   const { service, place } = arm.url === undefined ? await startProcess(spec, plan) : {}
   const address = addressOf(arm.url ?? `http://${LOOPBACK}:${place?.port}`, plan.apiKey)
-  const logTail = (): string => redact(service?.logTail() ?? '', secrets)
+  const logTail = (): string => redact(stripVTControlCharacters(service?.logTail() ?? ''), secrets)
   const watch = watchStart(plan, service)
   let tenancy: Tenancy | undefined
   let modelName = plan.model.facts.name

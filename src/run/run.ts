@@ -60,7 +60,7 @@ async function runBlocks(sitting: Sitting, health: Health): Promise<Stop> {
     await journal.happened({ kind: 'block-finished', block, attempt })
     blocksRun++
   }
-  return { ending: 'complete', detail: `All ${run.header.schedule.length} blocks were run.` }
+  return { ending: 'complete', detail: `Every block was run (${run.header.schedule.length}).` }
 }
 
 async function noteSleep(sleptMs: number, block: number, { rig, journal }: Sitting): Promise<void> {

@@ -1,6 +1,7 @@
 import type { RuledClaim } from '../../model/claim.js'
 import { SHAPE, tone } from '../charts/palette.js'
 import { renderChart } from '../charts/render.js'
+import { logDomain, logTicks } from '../charts/scales.js'
 import { shortened } from '../escape.js'
 import type { Html } from '../markup.js'
 import { markLabel, markText, scaleText } from './wording.js'
@@ -23,8 +24,12 @@ export function claimChart(claim: RuledClaim, margin: number): Promise<Html> {
     tip: `${markLabel(mark)}: ${markText(mark)}`,
   }))
   const band = claim.baseline ? [{ low: 1 / (1 + margin), high: 1 + margin }] : []
-  const scale = claim.baseline ? ({ type: 'log', nice: false, padding: 16 } as const) : { zero: true, padding: 8 }
-  const axis = { title: shortened(scaleText(claim), 44), tickCount: 4, format: '~r', grid: false, labelOverlap: true }
+  const domain = logDomain(
+    [...rows, ...band].flatMap((row) => Object.values(row).filter((at) => typeof at === 'number')),
+  )
+  const scale = claim.baseline ? ({ type: 'log', nice: false, domain } as const) : { zero: true, padding: 8 }
+  const ticks = claim.baseline ? { values: logTicks(domain, 6) } : { tickCount: 4 }
+  const axis = { title: shortened(scaleText(claim), 44), ...ticks, format: '~r', grid: false, labelOverlap: true }
   const x = (field: string) => ({ field, type: 'quantitative', scale, axis }) as const
   const row = {
     y: { field: 'label', type: 'nominal', sort: rows.map(({ label }) => label), axis: { title: null, ticks: false } },

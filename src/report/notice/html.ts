@@ -37,8 +37,9 @@ async function claimSection(claim: RuledClaim, index: number, margin: number): P
     html`<figure><p class="how">Marks are figures; a line is an interval or a claimed range.${shading}</p>
 ${await claimChart(claim, margin)}
 <p class="small muted">${marks.map((mark) => `${markLabel(mark)}: ${markText(mark)}. `)}</p></figure>`
+  const withdrawal = withdrawalText(claim)
   return html`<section id="claim-${index + 1}"><h2>${statement}</h2>
-<p>${badge(ruling)} <span class="small muted">${id}${source && html` · from <cite>${source}</cite>`}. ${withdrawalText(claim)}</span></p>
+<p>${badge(ruling)} <span class="small muted">${id}${source && html` · from <cite>${source}</cite>`}${withdrawal && ` · ${withdrawal}`}</span></p>
 <div class="panels"><div><h4>Why</h4>
 <ul class="notes">${reasons.map(({ code, message }) => html`<li>${message} <code class="muted nowrap">${code}</code></li>`)}</ul>
 ${caveats.length > 0 && html`<h4>Limits of the controlled run</h4><ul class="notes">${caveats.map((text) => html`<li>${text}</li>`)}</ul>`}

@@ -1,6 +1,6 @@
 import type { Audit, Mark, RuledClaim, Ruling } from '../../model/claim.js'
 import { wordingOf } from '../../model/metric.js'
-import { counted, significant, withInterval } from '../digits.js'
+import { counted, significant } from '../digits.js'
 
 export const RULINGS: Record<Ruling, { label: string; meaning: string }> = {
   retract: { label: 'Retract', meaning: 'The evidence, or a physical limit, speaks against the claim as worded.' },
@@ -40,8 +40,10 @@ export function markLabel(mark: Mark): string {
 }
 
 export function markText({ kind, value, interval }: Mark): string {
-  if (value === null && interval) return interval.map((end) => significant(end)).join(' to ')
-  return `${withInterval(value, interval, [1])}${kind === 'evidence' && interval ? ', indicative' : ''}`
+  const text = (figure: number): string => significant(figure, figure < 1 ? 2 : 3)
+  const span = interval?.map(text).join(' to ')
+  if (value === null) return span ?? 'unknown'
+  return `${text(value)}${span ? ` (${kind === 'evidence' ? 'indicative interval ' : ''}${span})` : ''}`
 }
 
 /** What the claim's figures measure. */

@@ -29,6 +29,9 @@ export function importText(pasted: string, file: string): ImportedResult[] {
       const figures = figuresOf(measured)
       if (!figures) return []
       const { model, workload, metric, estimator, basis } = measured
+      if (![figures.mean, figures.sd ?? 0].every(Number.isFinite)) {
+        throw new TareError('input', `${file}: ${metric} is too large to be a measurement. Check the file's figures.`)
+      }
       const findings = [...measured.findings, ...figures.findings, ...damage.map((d) => finding('incomplete-file', d))]
       return [{ file, tool, model, workload, metric, ...figures, estimator, basis, findings }]
     }),

@@ -11,7 +11,6 @@ const ed25519: Convert = (key, _, value) => ({
   value,
 })
 
-/** SHA-1 signatures are refused, as ssh-keygen refuses them. */
 const rsa: Convert = (key, algorithm, value) => {
   const [e, n] = [key.field(), key.field()].map((number) => unsigned(number).toString('base64url'))
   return { jwk: { kty: 'RSA', e, n }, hash: algorithm === 'rsa-sha2-256' ? 'sha256' : 'sha512', value }
@@ -43,9 +42,12 @@ const KEY_TYPES = new Map<string, Convert>([
 /** Whether an SSH key made this signature of `data`; `undefined` for a type of key that tare does not know. */
 export function verifyWithKey(publicKey: Buffer, data: Buffer, signature: Buffer): boolean | undefined {
   const [key, signed] = [wireReader(publicKey), wireReader(signature)]
-  const type = key.text()
-  const converted = KEY_TYPES.get(type)?.(key, signed.text(), signed.field())
+  const [type, algorithm] = [key.text(), signed.text()]
+  const converted = KEY_TYPES.get(type)?.(key, algorithm, signed.field())
   if (!converted) return undefined
+  // RSA with SHA-1 is refused, as ssh-keygen refuses it.
+  const algorithms = type === 'ssh-rsa' ? ['rsa-sha2-256', 'rsa-sha2-512'] : [type]
+  if (!algorithms.includes(algorithm)) throw new RangeError('not a signature of this type of key')
   // A hardware key signs its application, flags and counter along with the data (OpenSSH's PROTOCOL.u2f).
   const message = type.startsWith('sk-') ? Buffer.concat([sha256(key.field()), signed.bytes(5), sha256(data)]) : data
   const { jwk, hash, value } = converted

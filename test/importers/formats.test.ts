@@ -211,6 +211,14 @@ test('hyperfine gives seconds from JSON, CSV and Markdown.', () => {
   expect(sample('hyperfine.md')).toMatchObject([{ workload: 'ls | wc', n: null, mean: 0.25, sd: 0.0125 }])
 })
 
+test.each(['json', 'csv', 'md'])('One recorded run of hyperfine gives the same times in %s.', (format) => {
+  const seconds = (value: number) => expect.closeTo(value, 4)
+  expect(sample(`hyperfine-sleep.${format}`)).toMatchObject([
+    { workload: 'sleep 0.01', mean: seconds(0.0138), sd: seconds(0.0031) },
+    { workload: 'sleep 0.02', mean: seconds(0.0279), sd: seconds(0.0067) },
+  ])
+})
+
 test('A post with the output of several tools gives all of it.', () => {
   const names = ['llama-bench.md', 'llama-benchy.md', 'mlx-benchmark.txt', 'hyperfine.md']
   expect(read(names.map((name) => RESULT_FILES[name]).join('\nAnd then:\n\n'))).toEqual(names.flatMap(sample))

@@ -89,6 +89,9 @@ describe('Pasting changes nothing in', () => {
     'trailing spaces': (text) => text.replace(/$/gm, ' '),
     'no-break spaces': (text) => text.replaceAll(' ', '\u00a0'),
   })
+  expectSame([['a notebook', NOTEBOOK[1], parseNotebook]], {
+    'no-break spaces': (text) => text.replaceAll(' ', '\u00a0'),
+  })
   expectSame(results(/./), { coloured: (text) => text.replace(/^.+$/gm, '\x1b[32m$&\x1b[0m') })
 })
 

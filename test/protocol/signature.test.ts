@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
@@ -18,6 +18,7 @@ beforeEach(() => {
   trusted = join(dir, 'home/allowed_signers')
   writeFileSync(file, MINIMAL)
   vi.stubEnv('TARE_HOME', join(dir, 'home'))
+  vi.stubEnv('SSH_AUTH_SOCK', '')
 })
 afterEach(() => vi.unstubAllEnvs())
 
@@ -86,6 +87,28 @@ describe.each([
     writeFileSync(file, `${MINIMAL}#`)
     await expect(verify(file)).rejects.toMatchObject(refused('It has changed since it was signed.'))
   })
+})
+
+test('A key with a passphrase signs through a prompt, and through an agent.', async () => {
+  await sshKeygen(['-q', '-t', 'ed25519', '-N', 'open sesame', '-f', 'key'])
+  writeFileSync(join(dir, 'ask'), '#!/bin/sh\necho open sesame\n', { mode: 0o700 })
+  vi.stubEnv('SSH_ASKPASS', join(dir, 'ask'))
+  vi.stubEnv('SSH_ASKPASS_REQUIRE', 'force')
+  const { fingerprint } = await sign(file, { key: join(dir, 'key') })
+
+  const socket = join(dir, 'agent')
+  const agent = execa('ssh-agent', ['-D', '-a', socket], { reject: false })
+  try {
+    await vi.waitFor(() => statSync(socket), { timeout: 60_000 })
+    vi.stubEnv('SSH_AUTH_SOCK', socket)
+    await vi.waitFor(() => execa('ssh-add', ['key'], { cwd: dir }), { timeout: 60_000 })
+    for (const name of ['key', 'p.yaml.sig']) rmSync(join(dir, name))
+    await sign(file, { key: join(dir, 'key.pub') })
+    expect((await opensshVerify()).stdout).toContain(fingerprint)
+  } finally {
+    agent.kill()
+    await agent
+  }
 })
 
 describe('a refusal says why', () => {

@@ -5,6 +5,7 @@ import { commandProbe } from '../../src/machine/probes/command.js'
 import { fromHalf, toHalf } from '../../src/machine/probes/cublas.js'
 import { fillRandom, runKernel, sustainedRate } from '../../src/machine/probes/kernel.js'
 import { openProbe } from '../../src/machine/probes/open.js'
+import { tileModule } from '../../src/machine/probes/wasm-module.js'
 import { findProgram } from '../../src/system/program.js'
 import { ROOT, scratch } from '../fakes/cli.js'
 import { standIns } from '../fakes/machine.js'
@@ -71,7 +72,7 @@ test.each([
 
 describe('the built-in GEMMs', () => {
   test.each([
-    ['wasm', /^cpu wasm f32 \d+x512x2048 threads=\d+/],
+    ['wasm', /^cpu wasm f32 \d+x512x2048 threads=\d+ fma/],
     ['', /^cpu (blas|wasm) f32 .* threads=\d+/],
   ])('with TARE_GEMM=%j, a real product passes its check', async (backend, basis) => {
     vi.stubEnv('TARE_GEMM', backend)
@@ -79,6 +80,17 @@ describe('the built-in GEMMs', () => {
     onTestFinished(probe.close)
     expect(probe.basis).toMatch(basis)
     expect(await probe.measure(BRIEF, signal)).toBeGreaterThan(0)
+  })
+
+  test('without relaxed SIMD, the WebAssembly tile is right too', async () => {
+    const memory = new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true })
+    const { tile } = (await WebAssembly.instantiate(tileModule(1, false), { env: { memory } })).instance.exports
+    const floats = new Float32Array(memory.buffer)
+    // Two steps: A's columns at 0, and B's rows at 8.
+    floats.set([1, 2, 3, 4, 10, 10, 10, 10, ...[1, 2, 3, 4, 5, 6, 7, 8], ...Array(8).fill(10)])
+    tile(0, 4 * 8, 4 * 24, 4 * 24)
+    const expected = [1, 2, 3, 4].flatMap((row) => [1, 2, 3, 4, 5, 6, 7, 8].map((column) => row * column + 100))
+    expect([...floats.subarray(24, 56)]).toEqual(expected)
   })
 
   test.runIf(findProgram('taskset'))('on one processor, the GEMM has one thread', async () => {

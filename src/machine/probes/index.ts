@@ -34,13 +34,18 @@ export const BACKENDS: Backend[] = [
   {
     name: 'wasm',
     remedy: 'Use a Node.js with WebAssembly SIMD.',
-    launch: (device) => (device === 'cpu' ? { command: host('wasm') } : undefined),
+    launch: (device) => (device === 'cpu' ? { command: host('wasm', wasmFlags()) } : undefined),
   },
 ]
 
-function host(kernel: string): string[] {
-  // Without the first flag, WebAssembly starts on unoptimised code and speeds up during the first checks.
-  return [process.execPath, '--no-liftoff', packageFile('dist/machine/probes/host.js'), kernel, String(usableCores())]
+function host(kernel: string, flags: string[] = []): string[] {
+  return [process.execPath, ...flags, packageFile('dist/machine/probes/host.js'), kernel, String(usableCores())]
+}
+
+/** Without the first flag, the code starts unoptimised and speeds up during the first checks. */
+function wasmFlags(): string[] {
+  // Later versions have relaxed SIMD without asking.
+  return ['--no-liftoff', ...(process.versions.node.startsWith('20.') ? ['--experimental-wasm-relaxed-simd'] : [])]
 }
 
 /** Left to themselves, BLAS threads spin for up to 200 ms after a product, which would be into the trial. */

@@ -5,12 +5,13 @@ import { fillRandom, type Kernel } from './kernel.js'
 import { TILE, tileModule } from './wasm-module.js'
 
 type Memory = { buffer: SharedArrayBuffer }
-type Share = { memory: Memory; pages: number; rows: number; firstRow: number }
+type Share = { memory: Memory; pages: number; fused: boolean; rows: number; firstRow: number }
 type Tile = (a: number, b: number, c: number, bEnd: number) => void
 
 /** The part of the global that is used here: Node's own types leave it out. */
 declare const WebAssembly: {
   Memory: new (limits: { initial: number; maximum: number; shared: true }) => Memory
+  validate(bytes: Uint8Array): boolean
   instantiate(bytes: Uint8Array, imports: object): Promise<{ instance: { exports: { tile: Tile } } }>
 }
 
@@ -31,13 +32,14 @@ export async function openKernel(threads: number): Promise<Kernel> {
   const pages = Math.ceil((4 * (atC(rows, rows - 1, COLUMNS - 1) + 1)) / PAGE_BYTES)
   const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true })
   const floats = fillRandom(new Float32Array(memory.buffer))
+  const fused = WebAssembly.validate(tileModule(pages, true))
   const workers = Array.from({ length: threads }, (_, thread) => {
-    const share: Share = { memory, pages, rows, firstRow: thread * ROWS_PER_THREAD }
+    const share: Share = { memory, pages, fused, rows, firstRow: thread * ROWS_PER_THREAD }
     return new Worker(new URL(import.meta.url), { workerData: share, execArgv: [] })
   })
   const at = (index: number): number => floats[index] ?? Number.NaN
   return {
-    setting: `f32 ${rows}x${DEPTH}x${COLUMNS} threads=${threads}`,
+    setting: `f32 ${rows}x${DEPTH}x${COLUMNS} threads=${threads}${fused ? ' fma' : ''}`,
     rows,
     depth: DEPTH,
     columns: COLUMNS,
@@ -60,8 +62,8 @@ function inPanels(across: number, along: number, width: number, length: number):
   return (across - (across % width)) * length + along * width + (across % width)
 }
 
-async function serve({ memory, pages, rows, firstRow }: Share): Promise<void> {
-  const { tile } = (await WebAssembly.instantiate(tileModule(pages), { env: { memory } })).instance.exports
+async function serve({ memory, pages, fused, rows, firstRow }: Share): Promise<void> {
+  const { tile } = (await WebAssembly.instantiate(tileModule(pages, fused), { env: { memory } })).instance.exports
   parentPort?.on('message', () => {
     for (let column = 0; column < COLUMNS; column += TILE.columns) {
       const [b, bEnd] = [4 * atB(0, column), 4 * atB(0, column + TILE.columns)]

@@ -73,7 +73,8 @@ function unmeasured(method: Measure['method']): Measure {
 function tooFew(blocks: number): Finding[] {
   if (blocks >= MIN_BLOCKS) return []
   const seen = blocks === 0 ? 'No block' : `Only ${counted(blocks, 'block')}`
-  return [finding('too-few-blocks', `${seen} gave a pair of values; a verdict needs ${MIN_BLOCKS}.`)]
+  const remedy = blocks === 0 ? { remedy: "More blocks will not help until both arms' trials give this figure." } : {}
+  return [finding('too-few-blocks', `${seen} gave a pair of values; a verdict needs ${MIN_BLOCKS}.`, remedy)]
 }
 
 function probeAdjusted(blocks: readonly Block[]): Estimate | null {

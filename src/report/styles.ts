@@ -44,8 +44,8 @@ thead th{color:var(--muted);font-size:.8125rem;vertical-align:bottom}
 .matrix th,.matrix td{padding:5px 6px;font-size:.8125rem}
 .matrix td{white-space:nowrap;border:2px solid var(--paper);background:color-mix(in srgb,currentColor 9%,transparent)}
 .matrix td:empty{background:none}
-.matrix th{border:0}
-.matrix tbody th{position:sticky;left:0;background:var(--paper);padding-left:0;vertical-align:middle}
+.matrix th{border:0;white-space:normal}
+.matrix tbody th{position:sticky;left:0;background:var(--paper);padding-left:0;vertical-align:middle;min-width:6.5em}
 .matrix small{display:block;color:var(--muted);font-size:.72rem}
 dl{display:grid;grid-template-columns:minmax(6em,10em) 1fr;gap:4px 16px;font-size:.9rem;margin:.6em 0}
 dt{color:var(--muted)}dd{margin:0;min-width:0}

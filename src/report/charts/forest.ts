@@ -5,6 +5,7 @@ import { equalClockCell, intervalName, quotedInterval, thresholds } from '../wor
 import { metricHeading, pairName } from '../words/terms.js'
 import type { Figure, Panel } from './figure.js'
 import { AS_RUN, EQUAL_CLOCK, forestSpec } from './forest-spec.js'
+import { SHAPE } from './palette.js'
 import { logDomain } from './scales.js'
 
 /** More rows than this are split by metric, and then by pair. */
@@ -19,17 +20,11 @@ export function forestFigures({ design }: Analysis, judged: Comparison[]): Figur
       const bounds = group.flatMap((one) => [...(quotedInterval(one) ?? []), ...(one.equalClock.interval ?? [])])
       const domain = logDomain([...ratios, ...thresholds(design)], bounds)
       const parts = groupsOf(group, (one) => (group.length > MOST_ROWS ? pairName(one) : null))
-      const clocks = group.some(equalClockCell)
       return {
         id: groups.length > 1 ? `forest-${group[0].metric}` : 'forest',
         title: groups.length > 1 ? metricHeading(group[0].metric) : 'Ratios against the margin',
         how: `Each line is a ${intervalName(group[0], design)}. One that is clear of 1 shows a difference; one wholly inside the shaded ±${percent(design.margin)} margin shows equivalence.`,
-        legend: clocks
-          ? [
-              { label: 'as run', marker: AS_RUN },
-              { label: 'at equal clock (a what-if, with no verdict)', marker: EQUAL_CLOCK },
-            ]
-          : [],
+        legend: legendOf(group),
         panels: parts.map(
           (rows): Panel => ({
             title: parts.length > 1 ? pairName(rows[0]) : '',
@@ -40,6 +35,16 @@ export function forestFigures({ design }: Analysis, judged: Comparison[]): Figur
         data: { columns: COLUMNS, rows: group.map(dataRow) },
       }
     })
+}
+
+function legendOf(rows: Comparison[]): Figure['legend'] {
+  if (!rows.some(equalClockCell)) return []
+  const estimated = rows.some(({ equalClock }) => equalClock.ratio !== null)
+  const marker = estimated ? EQUAL_CLOCK : { ...EQUAL_CLOCK, shape: SHAPE.dashes }
+  return [
+    { label: 'as run', marker: AS_RUN },
+    { label: 'at equal clock (dashed; a what-if, with no verdict)', marker },
+  ]
 }
 
 const COLUMNS = (

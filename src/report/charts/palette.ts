@@ -45,6 +45,7 @@ export const SHAPE = {
   diamond: SHAPES[3],
   cross: 'M-1,-1L1,1M-1,1L1,-1',
   bar: 'M0,-1.3V1.3',
+  dashes: 'M-1.5,0H-.8M-.35,0H.35M.8,0H1.5',
 }
 export const SERIES_COLORS: string[] = SERIES.map(([light]) => light)
 export const FONT = 'system-ui, -apple-system, Segoe UI, Roboto, Helvetica, Arial, sans-serif'

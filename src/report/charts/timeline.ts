@@ -30,6 +30,7 @@ export function timelineFigures({ analysis, run }: Study, rows: TrialRow[], metr
   )
   const cues = [
     tracks.some(({ limit }) => limit !== undefined) && 'A dashed line is a gate.',
+    tracks.some(({ leftOut }) => leftOut?.length) && 'A cross at the foot is a trial that was left out.',
     resumes.length > 0 && 'An upright line is a resume.',
   ]
   return [

@@ -50,7 +50,7 @@ function matrixHtml({ title, columns, rows }: Matrix, { design }: Analysis, note
   }
   return html`<h4>${title}</h4>
 <div class="scroll" tabindex="0"><table class="matrix">
-<thead><tr><th></th>${columns.map((column) => html`<th>${column}</th>`)}</tr></thead>
+<thead><tr><th></th>${columns.map((column) => html`<th>${column.split(/(?=@)/).map((part) => html`<wbr>${part}`)}</th>`)}</tr></thead>
 <tbody>${rows.map(({ label, cells }) => html`<tr><th scope="row">${label}</th>${cells.map(cellHtml)}</tr>\n`)}</tbody>
 </table></div>`
 }

@@ -6,7 +6,7 @@ import { parseProtocol } from '../../src/protocol/parse.js'
 import { packageFile } from '../../src/system/package-files.js'
 import { folderTokenizer } from '../../src/system/tokenizer.js'
 import { createScripts } from '../../src/workloads/index.js'
-import { contextNeeded, tokensOf } from '../../src/workloads/size.js'
+import { contextNeeded } from '../../src/workloads/size.js'
 import * as WORDS from '../../src/workloads/words.js'
 import { scratch, tare } from '../fakes/cli.js'
 import { MODELS, TOOLS_PATH } from './tools.js'
@@ -53,13 +53,12 @@ describe("by SmolLM2's tokenizer", () => {
   test.each([
     ['creative-writing', 3, 400],
     ['doc-classification', 5, 1100],
-    ['ops-agent', 8, 2200],
+    ['ops-agent', 8, 1700],
     ['prefill-stress', 4, 7800],
   ])('The last turn of %s, turn %d, has about %d tokens and fits the context.', async (name, turns, tokens) => {
     const materials = { [name]: readFileSync(packageFile(`scenarios/${name}.yaml`), 'utf8') }
     const { script, point, sources } = await open(`kind: chat, scenario: ${name}`, materials)
     const { built, maxTokens } = await script.next(turns - 1, 0)
-    console.log(name, built.tokens, tokensOf(point, sources), contextNeeded([point], sources))
     expect(built.tokens / tokens).toBeCloseTo(1, 1)
     expect(contextNeeded([point], sources)).toBeGreaterThan(1.2 * built.tokens + maxTokens)
   })

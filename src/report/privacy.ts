@@ -27,7 +27,7 @@ export function scrubber({ secrets, users, hosts, folders }: Privacy): (text: st
   const known = folders.filter((folder) => /[^/\\]/.test(folder)).sort((a, b) => b.length - a.length)
   const rules: [RegExp, string][] = [
     ...known.map((folder): [RegExp, string] => [
-      new RegExp(`(?<![\\w.])${literal(folder)}(?![\\w-]|\\.\\w)`, 'g'),
+      new RegExp(`(?<![\\w.]|:/)${literal(folder)}(?![\\w-]|\\.\\w)`, 'g'),
       '~',
     ]),
     [HOME_FOLDER, '~'],
@@ -47,6 +47,7 @@ function withoutFolders(text: string): string {
   return text
     .replace(QUOTED_PATH, (path, quote) => (HTTP_ROUTE.test(path) ? path : `${quote}…/`))
     .replace(BARE_PATH, (path) => (HTTP_ROUTE.test(path) || ESCAPED_TEXT.test(path) ? path : '…/'))
+    .replace(/(?<![\w~])~\//g, '…/')
 }
 
 /** A name that could be an ordinary word, such as `root` or `a`, is only taken for a name where it stands as one. */

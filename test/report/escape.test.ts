@@ -23,7 +23,7 @@ test.each(['*a* _b_ `c`', '[x](y) ![x](y)', '<img src=x>', '# h', '- l', '1. l',
 )
 
 test('a fence cannot be closed by its own text', () => {
-  expect(marked.lexer(markdownFence('```\n# h'))).toMatchObject([{ type: 'code', text: '```\n# h' }])
+  expect([...marked.lexer(markdownFence('```\n# h'))]).toMatchObject([{ type: 'code', text: '```\n# h' }])
 })
 
 test('no CSV cell starts a formula, and numbers stay numbers', () => {

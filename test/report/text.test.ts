@@ -59,7 +59,7 @@ describe('the answer', () => {
   test('sums up 96 comparisons in one statement a metric', () => {
     const [decode, ...others] = answerOf(analysisOf(SHOWCASES['seven-arms']))
     expect(decode?.claim).toBe('In decode rate, omlx and rapid-mlx are faster than llama on all 8 workloads.')
-    expect(decode?.support).toMatch(/ollama.* slower on all 8.*mlx is faster on \d of 8 workloads.* slower on \d/)
+    expect(decode?.support).toMatch(/mlx is faster on \d of 8 workloads, slower on \d.*ollama.* slower on all 8/)
     expect(others).toHaveLength(1)
   })
 

@@ -24,8 +24,14 @@ const THEME: Config = {
 }
 
 /** A chart may hold only its own data: it can read no file and no address, and can link to none. */
-const refuse = (): Promise<never> => Promise.reject(new Error('A chart cannot load or link to anything.'))
-const NO_LOADER: Loader = { load: refuse, sanitize: refuse, http: refuse, file: refuse }
+function refusingLoader(failures: unknown[]): Loader {
+  const refuse = (): Promise<never> => {
+    // Vega itself only warns of a load that failed, and draws an empty chart.
+    failures.push(new Error('A chart cannot load or link to anything.'))
+    return Promise.reject(failures.at(-1))
+  }
+  return { load: refuse, sanitize: refuse, http: refuse, file: refuse }
+}
 
 /**
  * Draws a vega-lite spec as an inline `<svg class="chart">` in the page's theme. Each mark's `description` (by default,
@@ -35,7 +41,7 @@ export async function renderChart(spec: ChartSpec): Promise<Html> {
   const failures: unknown[] = []
   const quiet = logger(1, undefined, (_method, _level, [failure]) => void failures.push(failure))
   const compiled = compile(spec, { config: THEME, logger: quiet }).spec
-  const view = new View(parse(compiled), { renderer: 'none', loader: NO_LOADER, logger: quiet })
+  const view = new View(parse(compiled), { renderer: 'none', loader: refusingLoader(failures), logger: quiet })
   try {
     const svg = await view.toSVG()
     if (failures.length > 0) throw failures[0]

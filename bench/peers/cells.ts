@@ -1,9 +1,10 @@
 /** How the truth server paces a reply. It is picked by the output length, which every tool can set. */
 export type Cell = { tokens: number; tps: number; perChunk: number }
 
+/** Each is longer than a warm-up, so that the server cannot take one for the other. */
 export const CELLS: Cell[] = [
-  { tokens: 21, tps: 20, perChunk: 1 },
-  { tokens: 24, tps: 20, perChunk: 4 },
+  { tokens: 33, tps: 20, perChunk: 1 },
+  { tokens: 36, tps: 20, perChunk: 4 },
   { tokens: 201, tps: 200, perChunk: 1 },
   { tokens: 204, tps: 200, perChunk: 4 },
   { tokens: 1001, tps: 1000, perChunk: 1 },

@@ -9,9 +9,11 @@ import type { Rig } from './rig.js'
 import type { Sampler } from './sampler.js'
 import { STALE_MS } from './sensors/stream.js'
 
-/** A GPU holds its boost clock for about a quarter of a second. */
+/**
+ * A GPU holds its boost clock for about a quarter of a second. The probe after a trial has the same span: a card at
+ * its power limit goes on settling, so a shorter one would read higher.
+ */
 export const CHECK_SPAN: Span = { boostMs: 250, totalMs: 950 }
-export const AFTER_SPAN: Span = { boostMs: 250, totalMs: 650 }
 /** Keeps the load on while a slow sensor has yet to report the clock. */
 const MORE_LOAD: Span = { boostMs: 0, totalMs: 300 }
 /** Under the GEMM another program gets only part of what it wants, so load and swap are read before it. */

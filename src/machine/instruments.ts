@@ -2,7 +2,7 @@ import { messageOf } from '../model/error.js'
 import type { Instruments } from '../model/machine.js'
 import type { Gates } from '../model/protocol.js'
 import type { Quantity } from '../model/reading.js'
-import { AFTER_SPAN, checkMachine, gemmReading, tarePids, unread } from './check.js'
+import { CHECK_SPAN, checkMachine, gemmReading, tarePids, unread } from './check.js'
 import { closeRig, type Rig } from './rig.js'
 
 export type InstrumentOptions = {
@@ -25,7 +25,7 @@ export function instrumentsOf(rig: Rig, { needed, fans, baseDir }: InstrumentOpt
           .then(() => sampler.ask('unwatch'))
           .catch((error) => needed.map((quantity) => unread(quantity, messageOf(error))))
     },
-    probe: async (signal) => (probe && !probe.ownCommand ? [await gemmReading(probe, AFTER_SPAN, signal)] : []),
+    probe: async (signal) => (probe && !probe.ownCommand ? [await gemmReading(probe, CHECK_SPAN, signal)] : []),
     close: () => closeRig(rig),
   }
 }

@@ -1,7 +1,10 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { freePort } from '../../src/engines/server/process.js'
 import { seededRandom } from '../../src/stats/random.js'
+import { runProgram } from '../../src/system/program.js'
+import { startService } from '../../src/system/service.js'
 import { coldRequest } from '../../src/workloads/cold-prompt.js'
 import { fillerBody } from '../../src/workloads/completion.js'
 import { scratch, tare } from '../fakes/cli.js'
@@ -88,6 +91,31 @@ describe('real Ollama', () => {
     const { trial } = await openEngine({ ...OLLAMA, env: { PATH: TOOLS_PATH } }, { contextTokens: 256 })
     const { status, codes } = await trial(await coldRequest(await fillerBody(600, seededRandom(1)), 8, 'nonce'))
     expect([status, codes]).toEqual(['failed', ['truncated']])
+  })
+
+  test("serves a tag from the user's store, attached or started, and is left as it was found", async () => {
+    const home = scratch()
+    const url = `http://127.0.0.1:${await freePort()}`
+    const env = { PATH: TOOLS_PATH, OLLAMA_MODELS: join(home, 'store') }
+    const users = { env: { ...env, HOME: home, OLLAMA_HOST: url, OLLAMA_NO_CLOUD: '1' }, cwd: home }
+    const daemon = await startService(['ollama', 'serve'], users)
+    onTestFinished(daemon.stop)
+    await expect.poll(daemon.logTail, { timeout: 60_000 }).toContain('Listening on')
+    writeFileSync(join(home, 'Modelfile'), `FROM ${MODELS.q4_0}`)
+    expect((await runProgram(['ollama', 'create', 'small'], users)).failure).toBeUndefined()
+    const stored = () => readdirSync(env.OLLAMA_MODELS, { recursive: true }).toSorted()
+    const before = stored()
+
+    for (const way of [{ url }, { env }]) {
+      const live = await openEngine({ ...OLLAMA, model: 'small', ...way }, { contextTokens: 256 })
+      expect(live.identity).toMatchObject({
+        contextTokens: 256,
+        model: { quantization: 'q4_0', activeParameters: 134_515_008 },
+      })
+      expect([live.loadMs > 0, await live.stop()]).toEqual([true, { resident: [] }])
+      expect(await (await fetch(`${url}/api/ps`)).json()).toEqual({ models: [] })
+    }
+    expect(stored()).toEqual(before)
   })
 
   test('hides a cache hit, which tare flags, and which a fresh prefix prevents', async () => {

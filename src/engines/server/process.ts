@@ -41,7 +41,7 @@ export function listenFlags(place: Place): string[] {
   return ['--host', LOOPBACK, '--port', String(place.port)]
 }
 
-function freePort(): Promise<number> {
+export function freePort(): Promise<number> {
   return new Promise((resolve, reject) => {
     const server = createServer().on('error', reject)
     server.listen(0, LOOPBACK, () => {

@@ -112,7 +112,7 @@ test('the stored decode rates follow from the stored chunks', async () => {
 test('the manual lists every column of every table', () => {
   const lines = readFileSync(join(ROOT, 'docs/database.md'), 'utf8').split('\n')
   for (const { name, columns } of [...Object.values(TABLES), CHAIN]) {
-    const line = lines.findLast((text) => text.startsWith(`| \`${name}\` |`))
+    const line = lines.findLast((text) => text.split('|')[1]?.trim() === `\`${name}\``)
     for (const column of columns) expect(line, name).toContain(`\`${column.name}\``)
   }
 })

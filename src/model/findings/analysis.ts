@@ -25,7 +25,8 @@ export const ANALYSIS_FINDINGS = {
   'no-spread': {
     severity: 'warning',
     meaning: 'The ratio is the same in every block, so the data cannot show their own noise.',
-    remedy: 'Check that the values were measured, and were not copied, derived or rounded.',
+    remedy:
+      'A figure such as memory can truly be this steady: read the ratio as it stands. Otherwise, check that the values were not copied, derived or rounded.',
   },
   'block-left-out': {
     severity: 'warning',

@@ -18,6 +18,8 @@ export type Command<Options = object> = {
   summary: string
   /** A command line, and what it does. */
   examples: [string, string][]
+  /** The options and positionals that take several values. Any other is refused when it is given twice. */
+  lists?: string[]
   options(parser: Argv): Argv<Options>
   /** Imports its part of the lab when called, so that `tare --help` loads none of it. */
   run(args: ArgumentsCamelCase<Options> & { json: boolean }, session: Session): Promise<Reply>

@@ -9,38 +9,45 @@ import { terminalSession } from './session.js'
 /** Parses the arguments, runs one command, prints its reply and returns the exit status. */
 export async function dispatch(commands: Command[], argv: string[]): Promise<number> {
   const session = terminalSession()
+  const json = wantsJson(argv)
   let status = 0
   try {
-    const parser = baseParser(argv)
+    const parser = baseParser()
     for (const command of commands) {
       parser.command(
         command.usage,
         command.summary,
         (own) => command.options(own).example(command.examples),
         async (args) => {
-          const json = args.json === true
+          assertOneValueEach(args, command.lists)
           const reply = await command.run({ ...args, json }, session)
           print(reply, json)
           status = reply.status ?? 0
         },
       )
     }
-    await parser.completion('completion', 'Print a script for bash or zsh completion').parseAsync()
+    let text = ''
+    // What yargs answers by itself: the help, the version, the completion script and its suggestions.
+    await parser.parseAsync(argv, {}, (_error, _args, output) => {
+      text = output
+    })
+    if (text !== '') print({ json: { text }, text }, json)
     return status
   } catch (error) {
-    return fail(error, argv.includes('--json'), session)
+    return fail(error, json, session)
   }
 }
 
-function baseParser(argv: string[]): Argv {
-  return yargs(argv)
+function baseParser(): Argv {
+  return yargs()
     .scriptName('tare')
     .usage('A controlled experiment lab for local LLM inference.\n\nUsage: tare <command> [options]')
     .locale('en')
     .option('json', { type: 'boolean', describe: 'Print one JSON document to stdout' })
-    .parserConfiguration({ 'parse-positional-numbers': false })
+    .parserConfiguration({ 'parse-positional-numbers': false, 'dot-notation': false, 'boolean-negation': false })
     .version(tareVersion())
     .alias('h', 'help')
+    .completion('completion', 'Print a script for bash or zsh completion')
     .demandCommand(1, 'Name a command, such as `tare demo`')
     .recommendCommands()
     .strict()
@@ -50,6 +57,23 @@ function baseParser(argv: string[]): Argv {
       if (error && error.name !== 'YError') throw error
       throw new TareError('input', `${message.replace(/([^.?])$/, '$1.')} See \`tare --help\`.`)
     })
+}
+
+/** Read without the parser, so that a command line that it refuses is still answered in JSON. */
+function wantsJson(argv: string[]): boolean {
+  return argv[0] !== '--get-yargs-completions' && argv.some((word) => word === '--json' || word === '--json=true')
+}
+
+/** yargs makes a list of an option that is given twice, and an unset variable in a script gives an empty word. */
+function assertOneValueEach(args: Record<string, unknown>, lists: string[] = []): void {
+  for (const [name, value] of Object.entries(args)) {
+    // Each option is also there under its one-letter alias and in camelCase.
+    if (!/^[a-z-]{2,}$/.test(name)) continue
+    if (Array.isArray(value) && !lists.includes(name)) {
+      throw new TareError('input', `--${name} is given more than once. Give it one value.`)
+    }
+    if ([value].flat().includes('')) throw new TareError('input', `The value of \`${name}\` is empty. Give one.`)
+  }
 }
 
 function print(reply: Reply, json: boolean): void {

@@ -44,8 +44,7 @@ export async function resultReply(
   const text = args.markdown
     ? (await import('../report/markdown.js')).renderMarkdown(analysis)
     : (await import('../report/text.js')).renderText(analysis, { color: session.color })
-  // yargs makes a list of an option that is given twice.
-  const failing = [args.failIf ?? []].flat().flatMap((level): (Verdict | null)[] => FAILING[level])
+  const failing: (Verdict | null)[] = args.failIf ? FAILING[args.failIf] : []
   const judged = analysis.comparisons.filter(({ exploratory }) => !exploratory)
   const failed = judged.filter(({ verdict }) => failing.includes(verdict))
   if (failed.length === 0) return { json: analysis, text }

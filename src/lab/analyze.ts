@@ -44,7 +44,6 @@ export async function loadStudy(path: string, options: AnalyzeOptions = {}): Pro
 
 function checkedOptions(options: AnalyzeOptions): AnalysisOptions {
   const { baseline, margin, adjust } = options
-  if (baseline !== undefined && typeof baseline !== 'string') refuse('--baseline takes one arm.')
   if (margin !== undefined && !(Number.isFinite(margin) && margin > 0 && margin < 1)) {
     refuse('--margin must be one fraction between 0 and 1, such as 0.05 for 5%.')
   }
@@ -63,7 +62,6 @@ function checkedElasticity(options: AnalyzeOptions): AnalysisOptions['elasticity
     refuse('--elasticity needs its standard error, as in --elasticity-se 0.12: without it the interval is too narrow.')
   }
   if (!(Number.isFinite(se) && se >= 0)) refuse('--elasticity-se must be one number that is not negative.')
-  if (metric !== undefined && typeof metric !== 'string') refuse('--elasticity-metric takes one metric.')
   return { value, se, metric }
 }
 

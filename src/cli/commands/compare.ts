@@ -9,6 +9,7 @@ export const compareCommand = defineCommand({
     ['tare compare llama-server=m.gguf ollama=m.gguf', 'One file on two engines'],
     ['tare compare m.gguf http://127.0.0.1:1234/v1#qwen', 'A file against a server that is running'],
   ],
+  lists: ['arms', 'model'],
   options: (parser) =>
     sittingOptions(parser)
       .positional('arms', {

@@ -7,6 +7,7 @@ export const importCommand = defineCommand({
     ['tare import bench.json', 'Show its figures under the names that tare uses, with their caveats'],
     ['tare import post.md other.csv --json', 'The same as JSON, for several files'],
   ],
+  lists: ['files'],
   options: (parser) =>
     parser.positional('files', { type: 'string', array: true, demandOption: true, describe: 'Result files' }),
   async run({ files }) {

@@ -74,14 +74,19 @@ function outcomeOf(claim: Claim, controlled: Controlled, interval: Interval | nu
 
 function ofValue(claim: Claim, { study, workload }: Replication, alpha: number): Replicated {
   const values = study.observations.flatMap((own) =>
-    own.workload === workload && own.metric === claim.metric && own.arm === claim.arm && (own.value ?? 0) > 0
-      ? [own.value ?? 0]
-      : [],
+    own.workload === workload && own.metric === claim.metric && own.arm === claim.arm ? (own.value ?? []) : [],
   )
+  const caveats = warningsOf(study.analysis.findings)
+  // Leaving out the zeros, such as trials that recalled nothing, would flatter the arm.
+  if (values.some((value) => value <= 0)) {
+    const message = 'The replication has values of 0 or less, and a ruling on a figure needs their logarithms.'
+    const reasons: Reason[] = [{ code: 'unresolved', message }]
+    return { blocks: values.length, value: null, interval: null, pairSd: null, caveats, reasons }
+  }
   const estimate = meanEstimate(values.map(Math.log))
   const value = values.length > 0 ? Math.exp(estimate.center) : null
   const interval = values.length >= MIN_BLOCKS ? ratioInterval(estimate, alpha) : null
-  const base = { blocks: values.length, value, interval, pairSd: null, caveats: warningsOf(study.analysis.findings) }
+  const base = { blocks: values.length, value, interval, pairSd: null, caveats }
   const expected = predictionInterval(values, alpha)
   if (!interval || !expected || value === null)
     return { ...base, reasons: [tooLittle(`has ${values.length} usable values`)] }
@@ -90,7 +95,9 @@ function ofValue(claim: Claim, { study, workload }: Replication, alpha: number):
   const [low, high] = claimedSpan(figure)
   const nearest = Math.min(Math.max(value, figure.low.value), figure.high.value)
   const close = verdictOf([interval[0] / nearest, interval[1] / nearest], MARGIN, 'higher') === 'equivalent'
-  const outcome = high < expected[0] || low > expected[1] ? 'contradicted' : close ? 'confirmed' : 'unresolved'
+  // As with a ratio, a gap counts only past both the noise of one run and the margin.
+  const far = high < Math.min(expected[0], value / (1 + MARGIN)) || low > Math.max(expected[1], value * (1 + MARGIN))
+  const outcome = far ? 'contradicted' : close ? 'confirmed' : 'unresolved'
   return { ...base, reasons: [reasonOf(claim, outcome, values.length, value, interval)] }
 }
 

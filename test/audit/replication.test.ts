@@ -92,9 +92,15 @@ describe('a tight replication', () => {
     [{ baseline: 'b', ratio: 'equivalent' }, 1.1, 'retract'],
     [{ baseline: 'b', ratio: 1.25, evidence: { b: { fans: 'idle' } } }, 1.25, 'retract'],
     [{ value: 62.5 }, 1.25, 'upheld'],
+    [{ value: 64.6 }, 1.25, 'upheld'],
     [{ value: 75 }, 1.25, 'retract'],
   ])('rules on %j, where the truth is %dx: %s', (keys, ratio, ruling) => {
     expect(ruleOn(keys, tight(ratio)).ruling).toBe(ruling)
+  })
+
+  test('upholds no figure by leaving out the trials that gave 0', () => {
+    const halfLost = tight(1.25).map((trial) => (trial.block % 2 ? trial : { ...trial, value: 0 }))
+    expect(ruleOn({ value: 62.5 }, halfLost).ruling).toBe('unsupported')
   })
 
   test('upholds nothing if it ran A then B, or for two blocks', () => {

@@ -189,3 +189,14 @@ test('no damage to a claims file gives anything but rulings or a clear error', (
   })
   fc.assert(property, { seed: 1, numRuns: 150 })
 })
+
+test('a known run_sd gives single runs an interval, and a withdrawal changes no ruling', () => {
+  const single = (more) => claim(pair(1.49, 'values: [7.58]', 'values: [5.10]', more))
+  const [noisy] = rule(file(single('run_sd: 0.23')))
+  expect([line(noisy), noisy.restatement]).toEqual([
+    'unsupported: unreplicated within-noise',
+    expect.stringContaining('0.79 to 2.81'),
+  ])
+  const [withdrawn] = rule(file(single('withdrawn: 2026-09-01, replaced_by: d'), claim('value: 5', 'd')))
+  expect(withdrawn).toMatchObject({ ruling: 'unsupported', withdrawn: '2026-09-01', replacedBy: 'd' })
+})

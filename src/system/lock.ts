@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { existsSync } from 'node:fs'
 import { link, readFile, rm, writeFile } from 'node:fs/promises'
 import { TareError } from '../model/error.js'
 import { homeFile } from './home.js'
@@ -33,7 +34,8 @@ async function take(path: string, me: Holder): Promise<Holder | undefined> {
     const clearing = `${path}.clearing`
     const rival = await take(clearing, me)
     if (rival) return rival
-    if (!(await liveHolder(path))) await rm(path, { force: true })
+    // A lock that is gone already is left alone: a rival may take it at any moment.
+    if (existsSync(path) && !(await liveHolder(path))) await rm(path, { force: true })
     await rm(clearing, { force: true })
   }
   return undefined

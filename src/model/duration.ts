@@ -11,7 +11,7 @@ export function parseDuration(text: string): number {
 }
 
 export function formatDuration(seconds: number): string {
-  if (seconds < 89.5) return `${Math.round(seconds)} s`
+  if (seconds < 89.5) return `${Number(seconds.toPrecision(2))} s`
   const minutes = Math.round(seconds / 60)
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
 }

@@ -1,3 +1,5 @@
+import type { Stamp } from './query.js'
+
 /** Whose signature something bears. `principal` is the key's name in allowed_signers, when it is trusted here. */
 export type Signatory = { fingerprint: string; trusted: boolean; principal: string | null }
 
@@ -25,6 +27,8 @@ export type RunVerification = {
   seals: (Signatory & { link: number })[]
   /** The trials that were committed after the last seal. */
   unsealedTrials: number
+  /** Empty for a record that is not whole, since nothing that it says can be relied on. */
+  stamps: Stamp[]
   problems: string[]
 }
 

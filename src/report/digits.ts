@@ -56,12 +56,6 @@ export function counted(count: number, noun: string): string {
   return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
-export function duration(seconds: number): string {
-  if (seconds < 90) return `${significant(seconds, 2)} s`
-  const minutes = Math.round(seconds / 60)
-  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
-}
-
 function decimalsFor(value: number, digits: number): number {
   if (value === 0 || !Number.isFinite(value)) return 0
   return Math.min(MOST_DECIMALS, digits - 1 - Math.floor(Math.log10(Math.abs(Number(value.toPrecision(digits))))))

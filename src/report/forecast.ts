@@ -1,6 +1,7 @@
+import { formatDuration } from '../model/duration.js'
 import type { Duration, Forecast, Sensitivity } from '../model/forecast.js'
 import { alignedRows, hanging } from './columns.js'
-import { counted, duration, percent, whole } from './digits.js'
+import { counted, percent, whole } from './digits.js'
 import { terminalText } from './escape.js'
 
 const MOST_BLOCKS_SHOWN = 30
@@ -57,7 +58,7 @@ function facts(plan: Forecast): [string, string][] {
 
 function durationText({ totalS, blockS, nightS, blocksPerNight }: Duration): string {
   const night = `a night of ${nightS / 3600} h holds ${counted(blocksPerNight, 'block')}`
-  return `about ${duration(totalS)}, at ${duration(blockS)} a block; ${night}`
+  return `about ${formatDuration(totalS)}, at ${formatDuration(blockS)} a block; ${night}`
 }
 
 function sensitivityText({ metric, noise, ratio, power, blocksForMargin }: Sensitivity, margin: number): string {

@@ -19,3 +19,9 @@ export function describeTrial(result: TrialResult, { blocks, gates, leftS }: Pro
   const left = leftS ? ` | ${formatDuration(leftS)} left` : ''
   return `block ${block}/${blocks} | ${arm}, ${workload}: ${outcome}${left}`
 }
+
+/** The command that carries a run on, ready to paste. */
+export function resumeLine(dir: string, signed: boolean): string {
+  const word = /^[\w@+=:,./-]+$/.test(dir) ? dir : `'${dir.replaceAll("'", "'\\''")}'`
+  return `tare resume ${word}${signed ? '' : ' --unsigned'}`
+}

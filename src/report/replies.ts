@@ -1,8 +1,10 @@
+import type { Stamp } from '../model/query.js'
 import type { Run } from '../model/run.js'
 import type { TrialResult } from '../model/trial.js'
 import { alignedRows, TERMINAL_WIDTH, wrapped } from './columns.js'
 import { printable, shortened, terminalText } from './escape.js'
 import { chunksOf, groupsOf } from './groups.js'
+import { stamped } from './stamps.js'
 
 /** What the arms wrote for one workload in one block, where they all got the same prompt. */
 export type Replies = {
@@ -30,13 +32,13 @@ export function repliesOf({ results, protocol }: Run, block?: number): Replies[]
 }
 
 /** Replies in columns, for a terminal. */
-export function renderReplies(sets: Replies[]): string {
-  if (sets.length === 0) return 'No arm has written a reply.'
+export function renderReplies(sets: Replies[], stamps: Stamp[] = []): string {
+  if (sets.length === 0) return stamped('No arm has written a reply.', stamps)
   const tables = sets.flatMap(({ workload, block, replies }) => {
     const across = Math.min(MOST_COLUMNS, replies.length)
     const width = Math.floor((TERMINAL_WIDTH - 2 * (across - 1)) / across)
     return [
-      terminalText(`${workload}, block ${block}`),
+      stamped(terminalText(`${workload}, block ${block}`), stamps),
       ...chunksOf(replies, across).map((row) => sideBySide(row, width)),
     ]
   })

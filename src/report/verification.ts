@@ -2,6 +2,7 @@ import type { RunVerification, Signatory, Verification } from '../model/verifica
 import { alignedRows } from './columns.js'
 import { counted } from './digits.js'
 import { printable, terminalText } from './escape.js'
+import { stamped } from './stamps.js'
 
 const MOST_PROBLEMS = 20
 
@@ -18,7 +19,8 @@ export function renderVerification(verification: Verification): string {
   const listed = problems.slice(0, MOST_PROBLEMS).map((problem) => `- ${printable(problem)}`)
   if (problems.length > MOST_PROBLEMS) listed.push(`- And ${problems.length - MOST_PROBLEMS} more: --json lists all.`)
   const table = alignedRows(facts.map((row) => row.map(terminalText)))
-  return [terminalText(answer(verification)), table.join('\n'), listed.join('\n')].filter(Boolean).join('\n\n')
+  const headline = stamped(terminalText(answer(verification)), verification.stamps)
+  return [headline, table.join('\n'), listed.join('\n')].filter(Boolean).join('\n\n')
 }
 
 function answer({ id, whole, signed, signer, sealed, seals, finished }: RunVerification): string {

@@ -16,5 +16,11 @@ test.each(['8', '', '0h', '-1h', '8 hours', '1h30', '500ms'])('"%s" is refused',
 })
 
 test('durations are rounded as people say them', () => {
-  expect([12.4, 600, 3599, 30_600].map(formatDuration)).toEqual(['12 s', '10 min', '1 h 0 min', '8 h 30 min'])
+  expect([0.254, 12.4, 600, 3599, 30_600].map(formatDuration)).toEqual([
+    '0.25 s',
+    '12 s',
+    '10 min',
+    '1 h 0 min',
+    '8 h 30 min',
+  ])
 })

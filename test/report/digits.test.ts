@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { duration, roundedTo, significant, withInterval } from '../../src/report/digits.js'
+import { roundedTo, significant, withInterval } from '../../src/report/digits.js'
 
 test.each([
   [1.4212, [1.3104, 1.5413], '1.42 [1.31, 1.54]'],
@@ -42,8 +42,4 @@ test('an unknown figure is a dash, and a tiny one is never 0', () => {
   ])
   expect(withInterval(null, [1.151, 1.972])).toBe('[1.2, 2.0]')
   expect(withInterval(1, [1, 1])).toBe('1.0000 [1.0000, 1.0000]')
-})
-
-test('a duration is given in the unit that suits it', () => {
-  expect([4.26, 600, 30_000].map(duration)).toEqual(['4.3 s', '10 min', '8 h 20 min'])
 })

@@ -9,6 +9,7 @@ import { renderMarkdown } from '../../src/report/markdown.js'
 import { renderReplies, repliesOf } from '../../src/report/replies.js'
 import { renderText } from '../../src/report/text.js'
 import { answerOf } from '../../src/report/words/answer.js'
+import { crossoverText } from '../../src/report/words/asides.js'
 import { failed, SHOWCASES, type Synthetic, syntheticRun, syntheticStudy } from '../fakes/synthetic-run.js'
 
 const analysisOf = (options: Synthetic = {}) => syntheticStudy(options).analysis
@@ -139,6 +140,14 @@ describe('the terminal table', () => {
     expect(prose(analysisOf(SHOWCASES['every-workload']))).toMatch(
       /In decode rate on depth, llama overtakes mlx at about [\d,]+ prompt tokens \(95% interval [\d,]+ to [\d,]+\)/,
     )
+  })
+
+  test('keeps a crossover that may lie before the first token out of the answer', () => {
+    const subject = { kind: 'output', workload: 'short', metric: 'effective_tps', arm: 'b', baseline: 'a', leader: 'b' }
+    const at = (interval) => ({ ...subject, state: 'found', tokens: 4, interval, extrapolated: false })
+    expect(prose({ ...stating({}), crossovers: [at([2, 6.2])] })).toContain('b overtakes a at about 4')
+    expect(prose({ ...stating({}), crossovers: [at([1, 6.2])] })).not.toContain('total time')
+    expect(crossoverText(at([1, 6.2]))).toContain('b leads a from at most 7 output tokens on')
   })
 
   test("lets no control character of a user's name through", () => {

@@ -1,7 +1,7 @@
 import type { Analysis, EffectiveCurve } from '../../model/analysis.js'
 import { whole, withInterval } from '../digits.js'
 import { groupsOf } from '../groups.js'
-import { crossoverText } from '../words/asides.js'
+import { crossoverText, isShown } from '../words/asides.js'
 import { armLegend, armMarker, type Figure, sized } from './figure.js'
 import { type LineChart, lineSpec } from './lines.js'
 import { SHAPE, tone } from './palette.js'
@@ -44,7 +44,7 @@ function chartOf(analysis: Analysis, curves: [EffectiveCurve, ...EffectiveCurve[
   const [shortest, longest] = extent(curves.flatMap(({ points }) => points.map(({ tokens }) => tokens)))
   const measured = Math.max(shortest, Math.min(...curves.map(({ measuredTokens }) => measuredTokens)))
   const crossovers = analysis.crossovers
-    .filter(({ kind, workload, state }) => kind === 'output' && workload === curves[0].workload && state === 'found')
+    .filter((one) => one.kind === 'output' && one.workload === curves[0].workload && isShown(one))
     .map((crossover) => ({ x: crossover.tokens ?? 0, tip: crossoverText(crossover) }))
     .filter(({ x }) => x >= shortest && x <= longest)
   return {

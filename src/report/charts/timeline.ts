@@ -1,6 +1,7 @@
 import type { Analysis, Study } from '../../model/analysis.js'
+import { formatDuration } from '../../model/duration.js'
 import type { Run } from '../../model/run.js'
-import { counted, duration, significant } from '../digits.js'
+import { counted, significant } from '../digits.js'
 import { distinct, groupsOf } from '../groups.js'
 import { hasFigure, READINGS, type TrialRow } from '../trial-rows.js'
 import { metricHeading, metricWithUnit } from '../words/terms.js'
@@ -134,7 +135,7 @@ function waitTrack(rows: TrialRow[]): Track {
         x: trial,
         y: waitedS,
         y2: 0,
-        tip: `Waited ${duration(waitedS)} before trial ${trial}: ${reasons.join('; ')}`,
+        tip: `Waited ${formatDuration(waitedS)} before trial ${trial}: ${reasons.join('; ')}`,
       }
     })
   return { title: 'Wait for the gates, s', points: [], bars }

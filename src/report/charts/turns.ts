@@ -1,6 +1,7 @@
 import type { Study, TurnSummary } from '../../model/analysis.js'
+import { formatDuration } from '../../model/duration.js'
 import { wordingOf } from '../../model/metric.js'
-import { duration, withInterval } from '../digits.js'
+import { withInterval } from '../digits.js'
 import { distinct, groupsOf } from '../groups.js'
 import { metricHeading, metricWithUnit } from '../words/terms.js'
 import { armLegend, armMarker, type Figure, sized } from './figure.js'
@@ -19,7 +20,7 @@ const SUSTAINED = {
   title: 'Under sustained load',
   how: 'Each point is one request of an unbroken series, averaged over the blocks, with a 95% band. A falling line means that the machine slows as it works.',
   x: { title: 'seconds since the first request', log: false },
-  place: ({ atS }: TurnSummary): [number, string] => [atS, `after ${duration(atS)}`],
+  place: ({ atS }: TurnSummary): [number, string] => [atS, `after ${formatDuration(atS)}`],
 }
 const COLUMNS = ['workload', 'metric', 'arm', 'turn', 'at_s', 'mean', 'low', 'high', 'trials']
 

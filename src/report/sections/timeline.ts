@@ -1,6 +1,7 @@
+import { formatDuration } from '../../model/duration.js'
 import type { Happening, Run } from '../../model/run.js'
 import type { Figure } from '../charts/figure.js'
-import { counted, duration } from '../digits.js'
+import { counted } from '../digits.js'
 import { html } from '../markup.js'
 import { hasFigure, READINGS, type TrialRow } from '../trial-rows.js'
 import { listed } from '../words/terms.js'
@@ -37,7 +38,7 @@ function gatesText({ checks }: Run, rows: TrialRow[]): string {
   const waits =
     held.length === 0
       ? 'No trial had to wait.'
-      : `${counted(held.length, 'trial')} had to wait, for ${duration(waitedS)} in all.`
+      : `${counted(held.length, 'trial')} had to wait, for ${formatDuration(waitedS)} in all.`
   return `Checked before each request: ${listed(gates)}. ${waits}${refused > 0 ? ` The wait ran out for ${refused}.` : ''}`
 }
 
@@ -52,7 +53,7 @@ function eventText(happening: Happening): string | null {
     case 'model-resident':
       return `A model stayed in memory after ${happening.arm}: ${happening.detail}`
     case 'slept':
-      return `The machine slept. ${happening.detail}`
+      return happening.detail
     default:
       return null
   }

@@ -1,7 +1,7 @@
 import type { Analysis } from '../../model/analysis.js'
 import type { Figure } from '../charts/figure.js'
 import { type Html, html } from '../markup.js'
-import { crossoverText } from '../words/asides.js'
+import { crossoverText, isShown } from '../words/asides.js'
 import { figureHtml, folded, type Section } from './parts.js'
 
 /** Sweeps, output length, turns, needles and sustained load. */
@@ -10,9 +10,9 @@ export async function workloadsSection({ crossovers }: Analysis, figures: Figure
   const drawn: Html[] = []
   for (const figure of figures) drawn.push(await figureHtml(figure))
   const sentences = crossovers
-    .toSorted((a, b) => Number(b.state === 'found') - Number(a.state === 'found'))
+    .toSorted((a, b) => Number(isShown(b)) - Number(isShown(a)))
     .map((crossover) => html`<li>${crossoverText(crossover)}</li>`)
-  const found = crossovers.filter(({ state }) => state === 'found').length
+  const found = crossovers.filter(isShown).length
   const list = html`<ul class="small">${sentences}</ul>`
   const body = [
     drawn,

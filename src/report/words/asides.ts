@@ -7,11 +7,16 @@ const MOST_HIGHLIGHTS = 3
 
 /** The crossovers in context length that were found; without any, those in output length, once for each pair. */
 export function crossoverHighlights({ crossovers }: Analysis): string[] {
-  const found = crossovers.filter(({ state, extrapolated }) => state === 'found' && !extrapolated)
+  const found = crossovers.filter((one) => isShown(one) && !one.extrapolated)
   const inContext = found.filter(({ kind }) => kind === 'context')
   const chosen = inContext.length > 0 ? inContext : groupsOf(found, pairName).map(([first]) => first)
   const shown = chosen.slice(0, MOST_HIGHLIGHTS).map(crossoverText)
   return chosen.length > shown.length ? [...shown, `The full report lists all ${found.length} crossovers.`] : shown
+}
+
+/** With an interval that reaches down to one token, the leader may be ahead from the start. */
+export function isShown({ state, kind, interval }: Crossover): boolean {
+  return state === 'found' && !(kind === 'output' && interval !== null && interval[0] <= 1)
 }
 
 export function crossoverText(crossover: Crossover): string {
@@ -23,6 +28,10 @@ export function crossoverText(crossover: Crossover): string {
     if (kind === 'output' && leader !== null)
       return `In ${topic}, ${leader} is estimated to lead ${other} at any output length.`
     return `In ${topic}, no crossover of ${arm} and ${baseline} is shown in this range.`
+  }
+  if (interval && !isShown(crossover)) {
+    const from = `from at most ${whole(Math.ceil(interval[1]))} output tokens on (95% bound)`
+    return `In ${topic}, ${leader} leads ${other} ${from}, and perhaps from the first.`
   }
   const rounded = interval && roundedTo(Math.round(tokens), [Math.floor(interval[0]), Math.ceil(interval[1])])
   const [value, low, high] = [rounded?.value ?? whole(tokens), rounded?.low, rounded?.high].map((text) =>

@@ -26,9 +26,10 @@ export async function dispatch(commands: Command[], argv: string[]): Promise<num
         },
       )
     }
+    parser.completion('completion', 'Print a script for bash or zsh completion')
     let text = ''
     // What yargs answers by itself: the help, the version, the completion script and its suggestions.
-    await parser.parseAsync(argv, {}, (_error, _args, output) => {
+    await parser.parseAsync(argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv, {}, (_error, _args, output) => {
       text = output
     })
     if (text !== '') print({ json: { text }, text }, json)
@@ -47,7 +48,6 @@ function baseParser(): Argv {
     .parserConfiguration({ 'parse-positional-numbers': false, 'dot-notation': false, 'boolean-negation': false })
     .version(tareVersion())
     .alias('h', 'help')
-    .completion('completion', 'Print a script for bash or zsh completion')
     .demandCommand(1, 'Name a command, such as `tare demo`')
     .recommendCommands()
     .strict()

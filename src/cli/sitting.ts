@@ -1,7 +1,9 @@
 import type { Argv } from 'yargs'
 import type { RunResult, SittingOptions } from '../lab/sitting.js'
+import type { Analysis } from '../model/analysis.js'
 import { parseDuration } from '../model/duration.js'
 import type { Ending } from '../model/run.js'
+import { resumeLine } from '../report/progress.js'
 import type { Reply, Session } from './command.js'
 import { EXIT_STATUS } from './exit-status.js'
 import { resultOptions, resultReply } from './result.js'
@@ -44,11 +46,12 @@ export async function sittingReply(
   const view = (await import('./progress.js')).showProgress(session)
   const options = { forS, signal, report: args.report, key: args.key, onEvent: view.onEvent }
   const { analysis, ...result } = await start(options).finally(view.stop)
-  const reply = await resultReply(analysis, args, session)
+  const reply = await resultReply(args.markdown ? await postable(result.dir) : analysis, args, session)
   const finished = result.ending === 'complete' || result.ending === 'stopped-early'
   const unanswered = result.armsWithoutResult.length > 0
+  const resume = resumeLine(result.dir, analysis.run?.signed ?? true)
   const notes = [
-    finished ? result.detail : `The run stopped. ${result.detail} Carry on with: tare resume ${result.dir}`,
+    finished ? result.detail : `The run stopped. ${result.detail} Carry on with: ${resume}`,
     ...(unanswered ? [`No valid trial from: ${result.armsWithoutResult.join(', ')}.`] : []),
   ]
   for (const line of notes) session.note(line)
@@ -59,4 +62,10 @@ export async function sittingReply(
     text: args.markdown ? reply.text : `\n${reply.text.trimEnd()}\n\n${files}`,
     status: STATUS_OF[result.ending] ?? (unanswered ? EXIT_STATUS.unfinished : reply.status),
   }
+}
+
+/** Markdown is made to be posted. */
+async function postable(dir: string): Promise<Analysis> {
+  const [{ loadStudy }, { publishable }] = await Promise.all([import('../lab/analyze.js'), import('../lab/privacy.js')])
+  return publishable(await loadStudy(dir)).analysis
 }

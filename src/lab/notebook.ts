@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs'
-import { basename, extname, join } from 'node:path'
+import { basename, extname } from 'node:path'
 import { TareError } from '../model/error.js'
 import type { NotebookCell, QueryResult } from '../model/query.js'
 import { parseNotebook } from '../notebook/cells.js'
@@ -8,10 +8,10 @@ import { renderNotebook } from '../report/notebook.js'
 import { scrubber } from '../report/privacy.js'
 import { packageFile } from '../system/package-files.js'
 import { readText } from '../system/text-file.js'
-import { runFolder } from './open-run.js'
+import { runFolder, storedRun } from './open-run.js'
 import { privacyOf } from './privacy.js'
-import { type Caveats, caveatsOf, storedRun } from './sql.js'
-import { writeResult } from './write-result.js'
+import { type Caveats, caveatsOf } from './sql.js'
+import { inReports, writeResult } from './write-result.js'
 
 export type NotebookOutcome = Caveats & { file: string; queries: (QueryResult & { sql: string })[] }
 
@@ -31,8 +31,7 @@ export async function notebook(source: string, path: string, options: { out?: st
     warnings: caveats.warnings,
     cells: scrubbed(executed, scrubber(privacyOf(run))),
   })
-  // The id comes from the record, which may be someone else's, and must not choose the folder.
-  const out = options.out ?? join('reports', `${run.header.id.replace(/[^\p{L}\p{N}._-]/gu, '-')}-${name}.html`)
+  const out = options.out ?? inReports(`${run.header.id}-${name}.html`)
   await writeResult(out, page, [file])
   const queries = executed.flatMap((cell) => (cell.kind === 'query' ? [{ sql: cell.sql, ...cell.result }] : []))
   return { file: out, queries, ...caveats }

@@ -22,20 +22,25 @@ export function runFolder(path: string): string {
 /** A run with its protocol, and its results as this version of tare works them out. */
 export async function openRun(path: string): Promise<Run> {
   const dir = runFolder(path)
+  const run = await storedRun(dir)
+  return isStale(run) ? { ...(await reassess(dir, run.protocol)), protocol: run.protocol } : run
+}
+
+/** The run as queries see it: with its results as they were stored. */
+export async function storedRun(dir: string): Promise<Run> {
   // DuckDB is loaded only now, so that asking `isRun` costs nothing.
   const { readRecord } = await import('../store/read.js')
   const stored = await readRecord(dir)
-  const protocol = protocolOf(stored.header)
-  return { ...(isStale(stored) ? await reassess(dir, protocol) : stored), protocol }
+  return { ...stored, protocol: protocolOf(stored.header) }
+}
+
+export function protocolOf({ protocolBytes, protocolFile }: RunHeader): Protocol {
+  return parseProtocol(decodeText(protocolBytes, protocolFile), protocolFile)
 }
 
 export function stampsOf({ header, protocol }: Pick<Run, 'header' | 'protocol'>): Stamp[] {
   const stamps: Stamp[] = header.signature === null ? ['unsigned'] : []
   return protocol.gates.gemm === 'off' ? [...stamps, 'gemm-off'] : stamps
-}
-
-export function protocolOf({ protocolBytes, protocolFile }: RunHeader): Protocol {
-  return parseProtocol(decodeText(protocolBytes, protocolFile), protocolFile)
 }
 
 /** Whether another version's formulas or checks made any of the stored results. */

@@ -1,12 +1,13 @@
 import { TareError } from '../model/error.js'
+import type { Stamp } from '../model/query.js'
 import { type Replies, repliesOf } from '../report/replies.js'
-import { openRun } from './open-run.js'
+import { openRun, stampsOf } from './open-run.js'
 
 /** The start of what each arm wrote, for each workload. By default from the first block in which most arms replied. */
 export async function replies(
   path: string,
   { workload, block }: { workload?: string; block?: number } = {},
-): Promise<{ workloads: Replies[] }> {
+): Promise<{ workloads: Replies[]; stamps: Stamp[] }> {
   const run = await openRun(path)
   const points = run.protocol.points.filter(
     (point) => workload === undefined || [point.name, point.workload].includes(workload),
@@ -20,5 +21,5 @@ export async function replies(
     const choice = last === undefined ? 'It has no trial yet.' : `Give --block a number from 1 to ${last}.`
     throw new TareError('input', `This run has no such block. ${choice}`)
   }
-  return { workloads: repliesOf({ ...run, protocol: { ...run.protocol, points } }, block) }
+  return { workloads: repliesOf({ ...run, protocol: { ...run.protocol, points } }, block), stamps: stampsOf(run) }
 }

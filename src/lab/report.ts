@@ -4,9 +4,9 @@ import type { Study } from '../model/analysis.js'
 import { TareError } from '../model/error.js'
 import type { Privacy } from '../report/privacy.js'
 import { RECORD_FILE } from '../store/folder.js'
-import { writeOutput } from '../system/text-file.js'
 import { type AnalyzeOptions, loadStudy } from './analyze.js'
 import { privacyOf, publishable } from './privacy.js'
+import { inReports, writeResult } from './write-result.js'
 
 export type ReportFormat = 'html' | 'markdown' | 'svg'
 
@@ -42,18 +42,18 @@ export async function report(
   path: string,
   options: ReportOptions = {},
 ): Promise<{ file: string; format: ReportFormat; replaced: boolean }> {
-  const format = formatOf(options)
+  const format = reportFormat(options)
   const study = await loadStudy(path, options)
-  const name = (study.run?.header.id ?? study.analysis.name).replace(/[^\p{L}\p{N}@._-]+/gu, '-')
-  const file = options.out ?? join('reports', `${name}${FORMATS[format].extensions[0]}`)
+  const file =
+    options.out ?? inReports(`${study.run?.header.id ?? study.analysis.name}${FORMATS[format].extensions[0]}`)
   const replaced = await mayReplace(file, path, options.out !== undefined)
-  await writeOutput(file, await FORMATS[format].render(study, privacyOf(study.run), options.chart))
+  await writeResult(file, await FORMATS[format].render(study, privacyOf(study.run), options.chart))
   return { file, format, replaced }
 }
 
-function formatOf({ out, format, chart }: ReportOptions): ReportFormat {
+/** Refuses options that name no format, or two. */
+export function reportFormat({ out, format, chart }: ReportOptions): ReportFormat {
   const formats = Object.keys(FORMATS) as ReportFormat[]
-  if (out !== undefined && (typeof out !== 'string' || out === '')) refuse('-o takes one file name.')
   if (format !== undefined && !formats.includes(format)) refuse(`--format takes one of: ${formats.join(', ')}.`)
   const extension = extname(out ?? '').toLowerCase()
   const guessed = formats.find((name) => FORMATS[name].extensions.includes(extension))

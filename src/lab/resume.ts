@@ -6,7 +6,7 @@ import { TareError } from '../model/error.js'
 import type { RunHeader } from '../model/run.js'
 import { machineChanges } from '../run/identity.js'
 import { readLiveStatus } from './live-status.js'
-import { openRun } from './open-run.js'
+import { openRun, runFolder } from './open-run.js'
 import { sealRun } from './seal.js'
 import { callerOf, conclude, type RunResult, type SittingOptions, sit } from './sitting.js'
 import { trustedSigner } from './trust.js'
@@ -18,7 +18,8 @@ export type ResumeOptions = SittingOptions & {
 }
 
 /** Repeats the block that was broken off, and goes on up to the signed number of blocks. */
-export async function resume(dir: string, options: ResumeOptions = {}): Promise<RunResult> {
+export async function resume(path: string, options: ResumeOptions = {}): Promise<RunResult> {
+  const dir = runFolder(path)
   const live = await readLiveStatus(dir)
   if (live) throw new TareError('unfinished', `${dir} is running now, in process ${live.pid}. See \`tare status\`.`)
   const run = await openRun(dir)

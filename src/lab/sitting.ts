@@ -1,8 +1,8 @@
-import { join } from 'node:path'
 import type { Analysis } from '../model/analysis.js'
 import { messageOf, TareError } from '../model/error.js'
 import type { RunEvent } from '../model/progress.js'
 import type { Ending, Run } from '../model/run.js'
+import { resumeLine } from '../report/progress.js'
 import type { Stop } from '../run/block.js'
 import { preflight } from '../run/preflight.js'
 import { runSitting } from '../run/run.js'
@@ -16,7 +16,7 @@ import { contextAtLeast } from '../workloads/size.js'
 import { analyze } from './analyze.js'
 import { openInstruments } from './instruments.js'
 import { liveStatusWriter } from './live-status.js'
-import { report } from './report.js'
+import { report, reportFormat } from './report.js'
 import { inspectArms, type Job, realRig, runHook } from './rig.js'
 import { sourcesOf } from './sources.js'
 
@@ -56,6 +56,7 @@ export async function sit(job: Job, options: SittingOptions, stored?: Run): Prom
   if (!(forS > 0)) throw new TareError('input', `The time budget must be above 0 s, not ${forS}.`)
   const untilMs = nowMs() + forS * 1000
   assertRoom(job.dir, LEAST_ROOM_BYTES)
+  reportFormat({ out: options.report })
   const leastContextTokens = contextAtLeast(job.protocol.points, sourcesOf(job.protocol, job.header.materials))
   // A key that cannot sign should fail now, not when the night is over.
   await signBytes(new Uint8Array(), { key: job.key, namespace: 'tare-key-check' })
@@ -105,7 +106,7 @@ async function checkAndRun(
     status.begin()
     emit({ kind: 'note', text: `Recording in ${dir}` })
     const stop = await runSitting(run, rig, { untilMs, leftOut }).catch((error: unknown) => {
-      const advice = `Every finished trial is kept. Once the cause is fixed, run \`tare resume ${dir}\`.`
+      const advice = `Every finished trial is kept. Once the cause is fixed, run \`${resumeLine(dir, header.signer !== null)}\`.`
       throw new TareError('unfinished', `${rig.redact(messageOf(error))}\n${advice}`, { cause: error })
     })
     return { ...stop, run }
@@ -119,8 +120,7 @@ async function checkAndRun(
 /** Analyses the run and writes its report. A report that cannot be written must not cost the result of the night. */
 export async function conclude(job: Job, run: Run, stop: Stop, options: SittingOptions): Promise<RunResult> {
   const { dir } = job
-  const out = options.report ?? join('reports', `${run.header.id}.html`)
-  const written = await report(dir, { out }).catch((error: unknown) => {
+  const written = await report(dir, { out: options.report }).catch((error: unknown) => {
     job.emit({
       kind: 'note',
       text: `No report was written: ${messageOf(error)} Try again with \`tare report ${dir}\`.`,

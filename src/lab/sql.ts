@@ -2,8 +2,7 @@ import { FINDINGS } from '../model/finding.js'
 import type { QueryResult, Stamp } from '../model/query.js'
 import type { Run } from '../model/run.js'
 import { withReadOnlyQuery } from '../store/query.js'
-import { readRecord } from '../store/read.js'
-import { isStale, protocolOf, runFolder, stampsOf } from './open-run.js'
+import { isStale, runFolder, stampsOf, storedRun } from './open-run.js'
 
 /** What someone who reads the stored tables must be told. `warnings` has a sentence for each stamp, and may have more. */
 export type Caveats = { stamps: Stamp[]; warnings: string[] }
@@ -16,12 +15,6 @@ export async function sql(path: string, query: string): Promise<QueryResult & Ca
   const dir = runFolder(path)
   const caveats = caveatsOf(await storedRun(dir))
   return { ...(await withReadOnlyQuery(dir, (ask) => ask(query))), ...caveats }
-}
-
-/** The run as queries see it: with its results as they were stored. */
-export async function storedRun(dir: string): Promise<Run> {
-  const stored = await readRecord(dir)
-  return { ...stored, protocol: protocolOf(stored.header) }
 }
 
 export function caveatsOf(run: Run): Caveats {

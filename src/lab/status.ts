@@ -1,15 +1,15 @@
 import { finishedBlocks, isFinished } from '../analysis/progress.js'
 import type { Progress } from '../model/progress.js'
+import type { Stamp } from '../model/query.js'
 import type { Ending } from '../model/run.js'
 import type { TrialStatus } from '../model/trial.js'
 import { readLiveStatus } from './live-status.js'
-import { openRun } from './open-run.js'
+import { openRun, runFolder, stampsOf } from './open-run.js'
 
 export type RunStatus = {
   id: string
   name: string
-  signed: boolean
-  gemmGate: boolean
+  stamps: Stamp[]
   /** `stopped` ended in good order and `crashed` did not; `resume` carries on from both. */
   state: 'running' | 'finished' | 'stopped' | 'crashed'
   /** How the last sitting ended, if it did. */
@@ -23,7 +23,8 @@ export type RunStatus = {
 }
 
 /** Where a run stands, also while another process runs it. */
-export async function status(dir: string): Promise<RunStatus> {
+export async function status(path: string): Promise<RunStatus> {
+  const dir = runFolder(path)
   const live = await readLiveStatus(dir)
   const run = await openRun(dir)
   const last = run.happenings.at(-1)
@@ -33,8 +34,7 @@ export async function status(dir: string): Promise<RunStatus> {
   return {
     id: run.header.id,
     name: run.protocol.name,
-    signed: run.header.signer !== null,
-    gemmGate: run.protocol.gates.gemm !== 'off',
+    stamps: stampsOf(run),
     state: live ? 'running' : isFinished(run) ? 'finished' : ended ? 'stopped' : 'crashed',
     ending: ended?.ending ?? null,
     detail: ended?.detail ?? null,

@@ -6,7 +6,7 @@ import { DamagedFileError } from '../store/failure.js'
 import { type Inspection, inspectRecord } from '../store/inspect.js'
 import { SEAL_NAMESPACE, sealedBytes } from '../store/seal.js'
 import { readBytes, readTextIfPresent } from '../system/text-file.js'
-import { isRun, runFolder } from './open-run.js'
+import { isRun, runFolder, stampsOf, storedRun } from './open-run.js'
 import { type TrustOptions, trustedSigner } from './trust.js'
 
 export type VerifyOptions = {
@@ -72,6 +72,7 @@ async function verifyRun(dir: string, { allowedSigners, strict }: VerifyOptions)
     sealed,
     seals,
     unsealedTrials: trials.filter(({ link }) => link > sealedTo).length,
+    stamps: damage.length === 0 ? stampsOf(await storedRun(dir)) : [],
     problems,
   }
 }

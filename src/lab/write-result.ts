@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { basename } from 'node:path'
+import { basename, join } from 'node:path'
 import { TareError } from '../model/error.js'
 import { logFile, RECORD_FILE, SEAL_FILE } from '../store/folder.js'
 import { writeOutput } from '../system/text-file.js'
@@ -14,6 +14,11 @@ export async function writeResult(file: string, data: string | Uint8Array, input
     throw new TareError('input', `${file} is what this command reads. Choose another name.`)
   }
   await writeOutput(file, data)
+}
+
+/** Where a page goes by default. Its name comes from a record, which may be someone else's, and must not choose the folder. */
+export function inReports(name: string): string {
+  return join('reports', name.replace(/[^\p{L}\p{N}@._-]+/gu, '-'))
 }
 
 function realPath(file: string): string {

@@ -26,6 +26,6 @@ export const repliesCommand = defineCommand({
       import('../../report/replies.js'),
     ])
     const found = await replies(args.run, args)
-    return { json: found, text: renderReplies(found.workloads) }
+    return { json: found, text: renderReplies(found.workloads, found.stamps) }
   },
 })

@@ -1,6 +1,7 @@
 import type { RunStatus } from '../../lab/status.js'
 import { terminalText } from '../../report/escape.js'
-import { describeProgress } from '../../report/progress.js'
+import { describeProgress, resumeLine } from '../../report/progress.js'
+import { stamped } from '../../report/stamps.js'
 import { defineCommand } from '../command.js'
 
 export const statusCommand = defineCommand({
@@ -16,11 +17,10 @@ export const statusCommand = defineCommand({
 })
 
 function linesOf(status: RunStatus, dir: string): string[] {
-  const { name, state, blocksDone, blocksPlanned, trials, progress, detail } = status
-  const stamps = [...(status.signed ? [] : ['unsigned']), ...(status.gemmGate ? [] : ['gemm: off'])]
-  const resume = `Carry on with: tare resume ${dir}${status.signed ? '' : ' --unsigned'}`
+  const { name, state, blocksDone, blocksPlanned, trials, progress, detail, stamps } = status
+  const resume = `Carry on with: ${resumeLine(dir, !stamps.includes('unsigned'))}`
   return [
-    `${name}: ${state}, ${blocksDone} of ${blocksPlanned} blocks done${stamps.map((stamp) => ` [${stamp}]`).join('')}`,
+    stamped(`${name}: ${state}, ${blocksDone} of ${blocksPlanned} blocks done`, stamps),
     `Trials: ${trials.map(({ status, count }) => `${count} ${status}`).join(', ') || 'none yet'}`,
     ...(progress ? [`Now: ${describeProgress(progress)}`] : []),
     ...(detail ? [detail.split('\n')[0] ?? ''] : []),

@@ -17,6 +17,11 @@ const CHUNKS_A_TRIAL = 10_000
 const TRIALS = 1000
 const ROUNDS = 3
 
+/** Prints the peak in KiB. On Linux, `maxRSS` starts from the parent's size at the fork, and `VmHWM` does not. */
+const METER = String.raw`import { readFileSync } from 'node:fs'
+const linuxPeak = () => /VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]
+process.on('exit', () => console.error(process.platform === 'linux' ? linuxPeak() : process.resourceUsage().maxRSS))`
+
 type Cost = { s: number; mb: number }
 
 /** Writes a run of two arms as the runner would, and gives the CPU time of each trial's two commits. */
@@ -55,7 +60,7 @@ async function writeRun(dir: string, trials: number): Promise<number[]> {
 /** The wall time and peak resident memory of a whole `tare analyze`, which must have used every block. */
 async function analysisCost(dir: string, trials: number): Promise<Cost> {
   const meter = join(dir, 'meter.mjs')
-  writeFileSync(meter, "process.on('exit', () => console.error(process.resourceUsage().maxRSS))")
+  writeFileSync(meter, METER)
   const args = ['--import', pathToFileURL(meter).href, MAIN, 'analyze', dir, '--json']
   const { stdout, stderr, durationMs } = await execa(process.execPath, args)
   const { blocks } = JSON.parse(stdout).comparisons[0]

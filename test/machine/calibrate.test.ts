@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, describe, expect, test, vi } from 'vitest'
+import { referenceOf } from '../../src/checks/gates/reference.js'
 import { openInstruments } from '../../src/lab/instruments.js'
 import { takeCalibration } from '../../src/lab/reference.js'
 import { keptCalibration } from '../../src/machine/calibrations.js'
@@ -46,6 +47,14 @@ test('a rested machine is kept as the reference, for that hardware and that GEMM
   expect(gemm.minFraction).toBeCloseTo(0.93 * Math.exp(-0.02), 3)
   expect(keptCalibration(MACHINE, `${BASIS} cpus=1`)).toBeUndefined()
   expect(keptCalibration({ ...MACHINE, gpus: ['A new card'] }, BASIS)).toBeUndefined()
+})
+
+test("a virtual machine's CPUs get a wider gate than their calibration shows, and its GPU does not", () => {
+  const rounds = { before: steady(100), after: steady(100), readings: [] }
+  const gateOf = (backend, device) =>
+    referenceOf({ backend, device, basis: device }, rounds, { machine: { ...MACHINE, virtual: true } }).gemm.minFraction
+  expect(gateOf('blas', 'cpu')).toBeCloseTo(0.689, 3)
+  expect(gateOf('cublas', 'gpu')).toBeCloseTo(0.912, 3)
 })
 
 describe('a calibration is doubted', () => {

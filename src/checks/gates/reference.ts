@@ -15,6 +15,8 @@ export type Background = { machine: MachineDescription; earlier?: Calibration }
 /** Checks in a row do not show the drift of a whole night, so this much is allowed on top of their noise. */
 const DRIFT = 0.93
 const NOISE_SDS = 3
+/** A virtual machine's neighbours come and go over minutes, which the seconds of a calibration do not show. */
+const LEAST_NOISE_OF_VIRTUAL_CPUS = 0.1
 /** One busy core of two leaves a GEMM a little over half its rate. A gate below this would let that through. */
 const LOWEST_FRACTION = 0.65
 const BUSY_SHARE = 0.15
@@ -29,7 +31,9 @@ export function referenceOf(
 ): Omit<Calibration, 'takenAt'> {
   const rates = [...rounds.before, ...rounds.after]
   const noise = sampleSd(rates.map(Math.log))
-  const minFraction = Math.max(LOWEST_FRACTION, DRIFT * Math.exp(-NOISE_SDS * noise))
+  const shared = background.machine.virtual && gemm.device === 'cpu' && gemm.backend !== 'command'
+  const allowed = Math.max(noise, shared ? LEAST_NOISE_OF_VIRTUAL_CPUS : 0)
+  const minFraction = Math.max(LOWEST_FRACTION, DRIFT * Math.exp(-NOISE_SDS * allowed))
   const reference = { ...gemm, gflops: median(rates), noise, minFraction }
   const low = [
     ...recovered(rounds),

@@ -3,6 +3,8 @@ import type { Problem } from './problems.js'
 import type { ArmEntry } from './schema.js'
 
 const SECRET_NAME = /(^|[_-])(api[_-]?key|(hf|hub|access|auth|api)[_-]token|secret([_-]access)?([_-]key)?|password)$/i
+/** A variable such as GITHUB_TOKEN. In flags and requests, and after these prefixes, a token is a model's. */
+const TOKEN_VARIABLE = /(?<!BOS|EOS|EOT|PAD|UNK|STOP|FIRST|PER)_TOKEN$/
 /** Blanking a shorter string wherever it occurs would wreck replies and logs, and protect nothing. */
 const MIN_KEY_CHARS = 4
 const MIN_INHERITED_CHARS = 12
@@ -12,7 +14,7 @@ export function secretsOf(protocol: Protocol, env: Record<string, string | undef
   const keyNames = protocol.arms.map((arm) => arm.apiKeyEnv)
   const secrets = Object.entries(env).flatMap(([name, value = '']) => {
     if (keyNames.includes(name)) return value.trim().length >= MIN_KEY_CHARS ? [value.trim()] : []
-    return SECRET_NAME.test(name) && value.length >= MIN_INHERITED_CHARS ? [value] : []
+    return isSecretVariable(name) && value.length >= MIN_INHERITED_CHARS ? [value] : []
   })
   return [...new Set(secrets)]
 }
@@ -21,7 +23,7 @@ export function secretsOf(protocol: Protocol, env: Record<string, string | undef
 export function secretProblems(name: string, arm: ArmEntry): Problem[] {
   const places = [
     ...(arm.url !== undefined && hasCredentials(arm.url) ? [['url']] : []),
-    ...[...(arm.env?.keys() ?? [])].filter((key) => SECRET_NAME.test(key)).map((key) => ['env', key]),
+    ...[...(arm.env?.keys() ?? [])].filter(isSecretVariable).map((key) => ['env', key]),
     ...Object.keys(arm.request)
       .filter((key) => SECRET_NAME.test(key))
       .map((key) => ['request', key]),
@@ -33,6 +35,10 @@ export function secretProblems(name: string, arm: ArmEntry): Problem[] {
       `${place.join('.')} holds a credential, and the protocol goes into every record and report. ` +
       'Export it in your shell, which engines inherit, and name the variable of an API key in api_key_env.',
   }))
+}
+
+function isSecretVariable(name: string): boolean {
+  return SECRET_NAME.test(name) || TOKEN_VARIABLE.test(name)
 }
 
 function hasCredentials(url: string): boolean {

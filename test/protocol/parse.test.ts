@@ -156,6 +156,7 @@ describe('secrets', () => {
     'engine: vllm, model: m, env: { HF_TOKEN: hunter22 }',
     'engine: vllm, model: m, args: [--api-key=hunter22]',
     'engine: vllm, model: m, request: { api_key: hunter22 }',
+    'engine: vllm, model: m, env: { GITHUB_TOKEN: hunter22 }',
     'engine: vllm, model: m, api_key_env: sk-hunter22',
   ])('A credential is refused, and not repeated: %s', (arm) => {
     const message = refusal(() => parse(withArm(arm)))
@@ -166,6 +167,8 @@ describe('secrets', () => {
   test("An arm's key and inherited tokens are marked for blanking, and other variables are not.", () => {
     const env = { MY_KEY: ' abcd\n', HF_TOKEN: 'hf_0123456789ab', PATH: '/usr/local/bin:/usr/bin', PASSWORD: '1' }
     expect(secretsOf(parse(EVERY_KEY), env)).toEqual(['abcd', 'hf_0123456789ab'])
+    const tokens = { GITHUB_TOKEN: 'ghp_0123456789ab', EOS_TOKEN: '<|end_of_text|>' }
+    expect(secretsOf(parse(EVERY_KEY), tokens)).toEqual(['ghp_0123456789ab'])
   })
 })
 

@@ -20,4 +20,4 @@ workloads:
   needle: { kind: needle, prompt_tokens: 256, needles: 2, output_tokens: 64 }
   agent: { kind: chat, scenario: ops-agent, turns: 2, output_tokens: 32 }
 design:
-  blocks: 20
+  blocks: 26

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { parse } from 'csv-parse/sync'
 import type { Browser, BrowserContextOptions } from 'playwright-core'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { privacyOf } from '../../src/lab/privacy.js'
@@ -100,9 +101,9 @@ test('without JavaScript the charts are drawn, their marks have titles and their
     page.waitForEvent('download'),
     page.locator('a[download="forest.csv"]').click(),
   ])
-  expect(readFileSync(await download.path(), 'utf8')).toMatch(
-    /^workload,metric,arm,baseline.*\nshort,decode_tps,mlx,llama,10,1\.4/,
-  )
+  const [first] = parse(readFileSync(await download.path()), { columns: true })
+  expect(first).toMatchObject({ workload: 'short', metric: 'decode_tps', arm: 'mlx', baseline: 'llama', blocks: '10' })
+  expect(Number(first.ratio)).toBeCloseTo(1.4, 1)
 })
 
 test('chart text is light on a dark screen, and dark again in print', async () => {

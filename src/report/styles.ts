@@ -40,6 +40,7 @@ th,td{text-align:left;vertical-align:top;padding:6px 14px 6px 0;border-bottom:1p
 th{font-weight:600}
 thead th{color:var(--muted);font-size:.8125rem;vertical-align:bottom}
 .number{text-align:right;white-space:nowrap}
+th.number{white-space:normal}
 .nowrap{white-space:nowrap}
 .matrix th,.matrix td{padding:5px 6px;font-size:.8125rem}
 .matrix td{white-space:nowrap;border:2px solid var(--paper);background:color-mix(in srgb,currentColor 9%,transparent)}

@@ -43,7 +43,7 @@ function trialColumns(study: Study, rows: TrialRow[]): Column<TrialRow>[] {
   return [
     { head: '#', kind: 'number', cell: ({ trial }) => String(trial) },
     { head: 'Block', kind: 'number', cell: ({ block }) => String(block) },
-    { head: 'Arm', cell: ({ arm }) => arm },
+    { head: 'Arm', kind: 'name', cell: ({ arm }) => arm },
     ...(manyWorkloads ? [{ head: 'Workload', cell: ({ workload }: TrialRow) => workload }] : []),
     ...Object.entries(counts).flatMap(([metric, head]) => figure(metric, `${head} tokens`, whole)),
     ...metrics.flatMap((metric) => figure(metric, metricWithUnit(metric))),

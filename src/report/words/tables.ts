@@ -5,7 +5,7 @@ import { equalClockCell, meanCells, ratioCell } from './ratio.js'
 import { metricWithUnit, pairName, verdictWord } from './terms.js'
 
 /** A column of a table that Markdown and HTML share. A `verdict` column also takes the row's footnote marks. */
-export type Column<Row> = { head: string; kind?: 'number' | 'figure' | 'verdict'; cell(row: Row): string }
+export type Column<Row> = { head: string; kind?: 'name' | 'number' | 'figure' | 'verdict'; cell(row: Row): string }
 
 /** What is the same in every row goes into the heads. */
 export function comparisonColumns(rows: Comparison[], design: Analysis['design']): Column<Comparison>[] {

@@ -1,3 +1,4 @@
+import { extname } from 'node:path'
 import { TareError } from '../model/error.js'
 import { EXPORT_FORMATS, type ExportFormat } from '../model/query.js'
 import type { Run } from '../model/run.js'
@@ -60,7 +61,11 @@ export async function exportRun(path: string, options: { format?: ExportFormat; 
 }
 
 function formatOf(file = ''): ExportFormat {
-  return EXPORT_FORMATS.find((format) => file.toLowerCase().endsWith(`.${format}`)) ?? 'json'
+  const extension = extname(file).toLowerCase()
+  const format = extension === '' ? 'json' : EXPORT_FORMATS.find((known) => extension === `.${known}`)
+  if (format) return format
+  const advice = 'Name a .json, .csv or .parquet file, or give --format.'
+  throw new TareError('input', `Trials cannot be written as ${extension}. ${advice}`)
 }
 
 /** A figure's basis goes with it, so that figures on different bases are not compared later. */

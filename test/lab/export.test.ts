@@ -84,9 +84,15 @@ test('a run with no trial yet exports its columns', async () => {
   expect((await exportRun(dir, { format: 'parquet' })).data.length).toBeGreaterThan(0)
 })
 
+test('a file whose extension is no format is refused, unless the format is given', async () => {
+  const out = join(scratch(), 'trials.xlsx')
+  await expect(exportRun(fixtureCopy(), { out })).rejects.toThrow('cannot be written as .xlsx')
+  expect((await exportRun(fixtureCopy(), { out, format: 'csv' })).file).toBe(out)
+})
+
 test('an export cannot be written over the record', async () => {
   const out = join(fixtureCopy(), 'run.duckdb')
-  await expect(exportRun(out, { out })).rejects.toThrow(/a run's record/)
+  await expect(exportRun(out, { out, format: 'csv' })).rejects.toThrow(/a run's record/)
   expect(readFileSync(out).equals(readFileSync(join(FIXTURE, 'run.duckdb')))).toBe(true)
 })
 

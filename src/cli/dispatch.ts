@@ -12,7 +12,9 @@ export async function dispatch(commands: Command[], argv: string[]): Promise<num
   const json = wantsJson(argv)
   let status = 0
   try {
-    const parser = baseParser()
+    const parser = baseParser(
+      commands.some(({ usage }) => usage.split(' ')[0] === argv[0]) ? `tare ${argv[0]}` : 'tare',
+    )
     for (const command of commands) {
       parser.command(
         command.usage,
@@ -39,7 +41,8 @@ export async function dispatch(commands: Command[], argv: string[]): Promise<num
   }
 }
 
-function baseParser(): Argv {
+/** `called` is the command whose help an error points to. */
+function baseParser(called: string): Argv {
   return yargs()
     .scriptName('tare')
     .usage('A controlled experiment lab for local LLM inference.\n\nUsage: tare <command> [options]')
@@ -55,7 +58,7 @@ function baseParser(): Argv {
     .exitProcess(false)
     .fail((message, error) => {
       if (error && error.name !== 'YError') throw error
-      throw new TareError('input', `${message.replace(/([^.?])$/, '$1.')} See \`tare --help\`.`)
+      throw new TareError('input', `${message.replace(/([^.?])$/, '$1.')} See \`${called} --help\`.`)
     })
 }
 

@@ -6,6 +6,7 @@ import { studyRun } from '../analysis/run.js'
 import { parseTrialsCsv } from '../importers/trials-csv.js'
 import type { Analysis, Study } from '../model/analysis.js'
 import { TareError } from '../model/error.js'
+import { pathAdvice } from '../system/near-path.js'
 import { readText } from '../system/text-file.js'
 import { isRun, openRun } from './open-run.js'
 
@@ -33,7 +34,7 @@ export async function loadStudy(path: string, options: AnalyzeOptions = {}): Pro
   const checked = checkedOptions(options)
   if (isRun(path)) return studyRun(await openRun(path), checked)
   if (!existsSync(path))
-    throw new TareError('input', `There is no run folder or trials CSV at ${path}. Check the path.`)
+    throw new TareError('input', `There is no run folder or trials CSV at ${path}. ${await pathAdvice(path)}`)
   const observations = parseTrialsCsv(await readText(path, 'the trials CSV'), path)
   return {
     analysis: analyzeObservations(observations, { ...checked, name: parse(path).name }),

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
-import { basename, dirname, join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { TareError } from '../model/error.js'
 import { ENGINE_NAMES, type EngineName } from '../model/protocol.js'
 import { nearest, quoted } from '../model/text.js'
 import { readModelHeader } from '../system/model-file.js'
-import { findOllamaTags, namesIn } from '../system/model-folders.js'
+import { findOllamaTags } from '../system/model-folders.js'
+import { nearPath } from '../system/near-path.js'
 import { findProgram } from '../system/program.js'
 import type { DraftArm } from './draft-protocol.js'
 
@@ -63,8 +64,7 @@ function usualEngine(form: ModelForm, target: string): EngineName {
 }
 
 async function advice(target: string, tags: string[]): Promise<string> {
-  const file = nearest(basename(target), await namesIn(dirname(target)))
-  const match = file === undefined ? nearest(target, tags) : join(dirname(target), file)
+  const match = (await nearPath(target)) ?? nearest(target, tags)
   if (match !== undefined) return `Did you mean ${JSON.stringify(match)}?`
   return 'Name a GGUF file, an MLX folder, a URL, or an Ollama tag in full, such as llama3.2:3b.'
 }

@@ -4,6 +4,7 @@ import { link, mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/prom
 import { dirname, join } from 'node:path'
 import { messageOf, TareError } from '../model/error.js'
 import { decodeText } from '../model/text.js'
+import { pathAdvice } from './near-path.js'
 
 const MAX_FILE_MIB = 128
 
@@ -30,7 +31,8 @@ export async function readBytes(path: string, what: string): Promise<Uint8Array>
     }
     return Buffer.concat(parts)
   } catch (error) {
-    throw new TareError('input', `Cannot read ${what} ${path}: ${causeOf(error)}.`, { cause: error })
+    const why = codeOf(error) === 'ENOENT' ? `there is no such file. ${await pathAdvice(path)}` : `${causeOf(error)}.`
+    throw new TareError('input', `Cannot read ${what} ${path}: ${why}`, { cause: error })
   }
 }
 

@@ -1,0 +1,15 @@
+import { readdir } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { nearest } from '../model/text.js'
+
+/** The entry beside a missing path that it is most likely a slip for. */
+export async function nearPath(missing: string): Promise<string | undefined> {
+  const name = nearest(basename(missing), await readdir(dirname(missing)).catch(() => []))
+  return name === undefined || name === basename(missing) ? undefined : join(dirname(missing), name)
+}
+
+/** The last sentence of a message about a missing path. */
+export async function pathAdvice(missing: string): Promise<string> {
+  const near = await nearPath(missing)
+  return near === undefined ? 'Check the path.' : `Did you mean ${JSON.stringify(near)}?`
+}

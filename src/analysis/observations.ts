@@ -32,6 +32,7 @@ export function analyzeObservations(observations: Observation[], options: Observ
     name: options.name,
     question: null,
     run: null,
+    setup: null,
     arms,
     baseline,
     design: { alpha, margin, familySize, blocksPlanned: null, blocksRun, stoppedEarly: false },

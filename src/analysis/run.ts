@@ -9,6 +9,7 @@ import { conductFindings, departureFindings, findingsOn, lostTrialFindings } fro
 import { runObservations } from './run-observations.js'
 import { runPlan } from './run-plan.js'
 import { countedTrials } from './run-trials.js'
+import { setupOf } from './setup.js'
 import { alphaInEffect } from './stopping.js'
 import { turnSummaries } from './summaries.js'
 
@@ -39,6 +40,7 @@ export function studyRun(run: Run, options: AnalysisOptions): Study {
       gemmGate: protocol.gates.gemm !== 'off',
       finished: isFinished(run),
     },
+    setup: setupOf(run),
     arms: plan.arms,
     baseline: plan.baseline,
     design: {

@@ -28,7 +28,7 @@ export function auditClaims(
     const replication = replications.get(claim.id)
     const replicated = replication && replicate(claim, replication, replications.size)
     const fallen = claims.filter((other) => claim.dependsOn.includes(other.id) && rule(other).ruling === 'retract')
-    const result = ruleOn(claim, fallen, replicated, definitions)
+    const result = { ...ruleOn(claim, fallen, replicated, definitions), replication: sourceOf(replication) }
     ruled.set(claim.id, result)
     return result
   }
@@ -40,22 +40,22 @@ function ruleOn(
   fallen: Claim[],
   replicated: Replicated | undefined,
   definitions: Definitions,
-): RuledClaim {
-  const found: Reason[] = [
-    ...RULES.flatMap((check) => check(claim)),
-    ...(replicated?.reasons ?? []),
-    ...fallen.map(
-      ({ id }): Reason => ({ code: 'depends-on-retracted', message: `It rests on ${id}, which is retracted.` }),
-    ),
+): Omit<RuledClaim, 'replication'> {
+  const own = RULES.flatMap((check) => check(claim))
+  const inherited = fallen.map(
+    ({ id }): Reason => ({ code: 'depends-on-retracted', message: `It rests on ${id}, which is retracted.` }),
+  )
+  const found = [...own, ...(replicated?.reasons ?? []), ...inherited]
+  const [ruling, codes] = GROUNDS.find(([, grounds]) => found.some(({ code }) => grounds.includes(code))) ?? [
+    'unsupported',
   ]
-  const [ruling, codes] = GROUNDS.find(([, own]) => found.some(({ code }) => own.includes(code))) ?? ['unsupported']
   const reasons = codes ? found.filter(({ code }) => codes.includes(code)) : withWhatIsMissing(found, replicated)
   const open = ruling === 'unsupported' || ruling === 'restate'
   return {
     id: claim.id,
     ruling,
     reasons,
-    restatement: restate(claim, found, replicated),
+    restatement: restate(claim, [...own, ...inherited], replicated),
     statement: claim.statement,
     source: claim.source ?? null,
     metric: claim.metric,
@@ -67,6 +67,13 @@ function ruleOn(
     caveats: replicated?.caveats ?? [],
     settle: open ? settlingProtocol(claim, definitions, replicated) : null,
   }
+}
+
+function sourceOf(replication?: Replication): RuledClaim['replication'] {
+  if (!replication) return null
+  const { run, name, setup } = replication.study.analysis
+  const workloads = setup?.workloads.filter(({ workload }) => workload === replication.workload) ?? []
+  return { name: run?.id ?? name, setup: setup && { ...setup, workloads } }
 }
 
 /** Repeats made by the claim's own method are no replication, however many there are. */

@@ -1,23 +1,18 @@
 import type { Comparison, Study } from '../model/analysis.js'
 import { MARGIN } from '../stats/verdict.js'
+import { valuesOf } from './replication-fit.js'
 import type { Definitions } from './settle.js'
 import { subjectText } from './wording.js'
 import { yamlText } from './yaml-text.js'
 
 /** A study's verdicts as a claims file. An inconclusive comparison claims nothing, and is left out. */
-export function claimsOfStudy(
-  { analysis, observations }: Study,
-  definitions: Definitions,
-): { text: string; ids: string[] } {
+export function claimsOfStudy(study: Study, definitions: Definitions): { text: string; ids: string[] } {
+  const { analysis } = study
   const decided = analysis.comparisons.filter(({ verdict }) => verdict !== null && verdict !== 'inconclusive')
   const claims = decided.map((comparison) => {
     const { workload, metric, arm, baseline, ratio, logSe, blocks, method, verdict } = comparison
-    const valuesOf = (name: string): number[] =>
-      observations.flatMap((own) =>
-        own.arm === name && own.workload === workload && own.metric === metric && own.value
-          ? [rounded(own.value, 6)]
-          : [],
-      )
+    const written = (name: string): number[] =>
+      valuesOf(study, { workload, metric, arm: name }).flatMap((value) => (value ? [rounded(value, 6)] : []))
     return {
       id: `${analysis.run?.id ?? analysis.name}/${workload}/${metric}/${arm}/${baseline}`.slice(-200),
       statement: statementOf(comparison, analysis.design.margin),
@@ -25,7 +20,7 @@ export function claimsOfStudy(
       ratio: verdict === 'equivalent' && analysis.design.margin <= MARGIN ? 'equivalent' : rounded(ratio ?? 1, 4),
       error: { log_se: rounded(logSe ?? 0, 4), df: blocks - (method === 'probe-adjusted' ? 2 : 1) },
       order: 'interleaved',
-      evidence: new Map([arm, baseline].map((name) => [name, { values: valuesOf(name) }])),
+      evidence: new Map([arm, baseline].map((name) => [name, { values: written(name) }])),
     }
   })
   const limits = analysis.findings.filter(({ severity }) => severity !== 'note').map(({ code }) => code)

@@ -4,10 +4,12 @@ import { MIN_BLOCKS, meanEstimate, ratioInterval } from '../stats/estimate.js'
 import { type Controlled, holdAgainst, type Outcome, predictionInterval } from '../stats/replication.js'
 import { MARGIN, verdictOf } from '../stats/verdict.js'
 import { claimedSpan, evidenceByArm, originalRuns } from './evidence.js'
+import { otherModels, ownDataCaveats, valuesOf } from './replication-fit.js'
+import type { Definitions } from './settle.js'
 import { claimedText, figureText, intervalText } from './wording.js'
 
 /** A study that repeats a claim, analysed with the claim's baseline, and the workload in it that the claim is about. */
-export type Replication = { study: Study; workload: string }
+export type Replication = { study: Study; workload: string; definitions?: Definitions }
 
 export type Replicated = {
   reasons: Reason[]
@@ -17,6 +19,8 @@ export type Replicated = {
   interval: Interval | null
   pairSd: number | null
   caveats: string[]
+  /** How the run's arms and workloads were defined, if it did repeat the claim. */
+  definitions?: Definitions
 }
 
 const SENTENCES: Record<Outcome, string> = {
@@ -27,10 +31,15 @@ const SENTENCES: Record<Outcome, string> = {
   unresolved: 'which neither confirms nor contradicts the',
 }
 
+const SPARED = 'The claim lies outside that interval, but within what its own noise and the margin allow.'
+
 /** `claims` is how many claims are held against replications at once: they share one error rate. */
 export function replicate(claim: Claim, replication: Replication, claims: number): Replicated {
-  const alpha = replication.study.analysis.design.alpha / claims
-  return claim.baseline ? ofRatio(claim, replication, alpha) : ofValue(claim, replication, alpha)
+  const { study, workload, definitions } = replication
+  const reasons = otherModels(claim, study)
+  if (reasons.length > 0) return { reasons, blocks: 0, value: null, interval: null, pairSd: null, caveats: [] }
+  const found = (claim.baseline ? ofRatio : ofValue)(claim, replication, study.analysis.design.alpha / claims)
+  return { ...found, definitions, caveats: [...ownDataCaveats(claim, study, workload), ...found.caveats] }
 }
 
 function ofRatio(claim: Claim, { study, workload }: Replication, alpha: number): Replicated {
@@ -73,9 +82,7 @@ function outcomeOf(claim: Claim, controlled: Controlled, interval: Interval | nu
 }
 
 function ofValue(claim: Claim, { study, workload }: Replication, alpha: number): Replicated {
-  const values = study.observations.flatMap((own) =>
-    own.workload === workload && own.metric === claim.metric && own.arm === claim.arm ? (own.value ?? []) : [],
-  )
+  const values = valuesOf(study, { workload, metric: claim.metric, arm: claim.arm })
   const caveats = warningsOf(study.analysis.findings)
   // Leaving out the zeros, such as trials that recalled nothing, would flatter the arm.
   if (values.some((value) => value <= 0)) {
@@ -104,7 +111,13 @@ function ofValue(claim: Claim, { study, workload }: Replication, alpha: number):
 function reasonOf(claim: Claim, outcome: Outcome, blocks: number, value: number, interval: Interval | null): Reason {
   const span = interval ? ` (${intervalText(claim, interval)})` : ''
   const found = `A controlled run of ${blocks} blocks gave ${figureText(claim, value)}${span}`
-  return { code: outcome, message: `${found}, ${SENTENCES[outcome]} claim of ${claimedText(claim)}.` }
+  const open = outcome === 'direction-only' || outcome === 'unresolved'
+  const spared = open && interval && liesOutside(claim, interval) ? ` ${SPARED}` : ''
+  return { code: outcome, message: `${found}, ${SENTENCES[outcome]} claim of ${claimedText(claim)}.${spared}` }
+}
+
+function liesOutside({ figure }: Claim, [low, high]: Interval): boolean {
+  return 'low' in figure && (figure.high.value < low || figure.low.value > high)
 }
 
 function tooLittle(fault: string): Reason {

@@ -36,15 +36,14 @@ export function settlingProtocol(
   const needed = blocksNeeded({ pairSd: Math.SQRT2 * noise, logEffect: Math.log(1 + MARGIN), alpha: ALPHA / 2 })
   const blocks = Math.min(Math.max(needed, LEAST_BLOCKS), MOST_BLOCKS)
   const toFill: string[] = []
+  const { arms = replicated?.definitions?.arms, workloads = replicated?.definitions?.workloads } = definitions
   const protocol = {
     version: 1,
     name: `settle-${claim.id}`.slice(0, 200),
     question: `Does this hold? ${claim.statement}`,
-    arms: new Map(
-      evidenceByArm(claim).map(([name]) => [name, definitions.arms?.get(name) ?? guessArm(claim, name, toFill)]),
-    ),
+    arms: new Map(evidenceByArm(claim).map(([name]) => [name, arms?.get(name) ?? guessArm(claim, name, toFill)])),
     baseline: claim.baseline,
-    workloads: workloadOf(claim, definitions, toFill),
+    workloads: workloadOf(claim, workloads, toFill),
     design: { blocks, metrics: [claim.metric], noise: Math.min(1, Number(noise.toPrecision(2))) },
   }
   const comment = [
@@ -73,7 +72,7 @@ function guessArm(claim: Claim, name: string, toFill: string[]): object {
 }
 
 /** The point gets the claim's own name, so that the audit finds it in the run. */
-function workloadOf(claim: Claim, { workloads }: Definitions, toFill: string[]): Map<string, object> {
+function workloadOf(claim: Claim, workloads: Definitions['workloads'], toFill: string[]): Map<string, object> {
   const { workload = 'short', metric } = claim
   const [, name = workload, length] = /^(.+?)@(\d+)(?:x\d+)?$/.exec(workload) ?? []
   const defined = workloads?.get(claim.workload ? name : ([...workloads.keys()][0] ?? ''))

@@ -1,6 +1,7 @@
 import { basename, dirname, extname, join, resolve } from 'node:path'
 import { auditClaims } from '../audit/audit.js'
 import { parseClaims } from '../audit/claims-file.js'
+import type { Replication } from '../audit/replication.js'
 import type { Audit, RuledClaim } from '../model/claim.js'
 import { TareError } from '../model/error.js'
 import { slugOf } from '../model/slug.js'
@@ -8,9 +9,9 @@ import { decodeText } from '../model/text.js'
 import { MARGIN } from '../stats/verdict.js'
 import { addRulings } from '../store/ledger.js'
 import { readBytes, readTextIfPresent, writeNewFile } from '../system/text-file.js'
-import { readSources, sha256 } from './claim-sources.js'
+import { readSources, type Sourced, sha256 } from './claim-sources.js'
 import { ledgerFile } from './history.js'
-import { movedTo } from './moved-definitions.js'
+import { definitionsOf, movedTo } from './moved-definitions.js'
 import { writeResult } from './write-result.js'
 
 export type AuditOptions = {
@@ -34,16 +35,14 @@ export async function audit(path: string, options: AuditOptions = {}): Promise<A
   const file = parseClaims(decodeText(bytes, path), path)
   const baseDir = resolve(dirname(path))
   const sourced = await readSources(file, baseDir, options.replication)
-  const claims = auditClaims(
-    sourced.map(({ claim }) => claim),
-    new Map(sourced.flatMap(({ claim, replication }) => (replication ? [[claim.id, replication] as const] : []))),
-    movedTo(file, baseDir, resolve(protocols ?? baseDir)),
-  )
+  const folder = resolve(protocols ?? baseDir)
+  const written = sourced.map(({ claim }) => claim)
+  const claims = auditClaims(written, replicationsOf(sourced, folder), movedTo(file, baseDir, folder))
   const date = new Date().toISOString()
   const result: Audit = { format: 1, title: file.title ?? `Audit of ${basename(path)}`, date, margin: MARGIN, claims }
   const evidenceFiles = sourced.flatMap(({ digests }) => digests.map(({ name }) => resolve(baseDir, name)))
   if (protocols !== undefined) for (const claim of claims) await saveProtocol(claim, protocols)
-  if (out !== undefined) await writeResult(out, await noticeOf(result, out), [path, ...evidenceFiles])
+  if (out !== undefined) await writeResult(out, await noticeOf(result, out, sourced), [path, ...evidenceFiles])
   await addRulings(
     ledgerFile(options.ledger),
     claims.map(({ id, statement, ruling, reasons, restatement }, index) => ({
@@ -56,6 +55,14 @@ export async function audit(path: string, options: AuditOptions = {}): Promise<A
   return { ...result, notice: out ?? null }
 }
 
+function replicationsOf(sourced: Sourced[], folder: string): Map<string, Replication> {
+  return new Map(
+    sourced.flatMap(({ claim, replication, run }) =>
+      replication ? [[claim.id, { ...replication, definitions: run ? definitionsOf(run.header, folder) : {} }]] : [],
+    ),
+  )
+}
+
 /** A protocol that the user may have edited or signed is never replaced: a different one gets the next name. */
 async function saveProtocol({ id, settle }: RuledClaim, folder: string): Promise<void> {
   for (let copy = 1; settle && !settle.file; copy++) {
@@ -66,11 +73,12 @@ async function saveProtocol({ id, settle }: RuledClaim, folder: string): Promise
   }
 }
 
-async function noticeOf(result: Audit, out: string): Promise<string> {
+async function noticeOf(result: Audit, out: string, sourced: Sourced[]): Promise<string> {
   const { privacyOf } = await import('./privacy.js')
-  const scrub = (await import('../report/privacy.js')).scrubber(privacyOf(null))
+  const { scrubber } = await import('../report/privacy.js')
+  const scrubs = [...new Set([null, ...sourced.map(({ run }) => run ?? null)])].map((run) => scrubber(privacyOf(run)))
   const clean: Audit = JSON.parse(JSON.stringify(result), (_, value) =>
-    typeof value === 'string' ? scrub(value) : value,
+    typeof value === 'string' ? scrubs.reduce((text, scrub) => scrub(text), value) : value,
   )
   if (/^\.m/i.test(extname(out))) return (await import('../report/notice/markdown.js')).noticeMarkdown(clean)
   return (await import('../report/notice/html.js')).noticeHtml(clean)

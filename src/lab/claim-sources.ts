@@ -7,6 +7,7 @@ import { DEFAULT_WORKLOAD } from '../importers/trials-csv.js'
 import type { Study } from '../model/analysis.js'
 import type { Claim } from '../model/claim.js'
 import { TareError } from '../model/error.js'
+import type { Run } from '../model/run.js'
 import { recordHead } from '../store/read.js'
 import { readBytes } from '../system/text-file.js'
 import { loadStudy } from './analyze.js'
@@ -15,15 +16,25 @@ import { isRun, runFolder } from './open-run.js'
 import { publishable } from './privacy.js'
 import { assertWhole } from './verify.js'
 
+const MOST_MISMATCHES = 5
+
 /** A claim with the files that it names read in, and the digest of each. */
-export type Sourced = { claim: Claim; replication?: Replication; digests: { name: string; sha256: string }[] }
+export type Sourced = {
+  claim: Claim
+  replication?: Replication
+  /** The replication's record as it is stored, with its paths. */
+  run?: Run | null
+  digests: { name: string; sha256: string }[]
+}
 
 /** `fallback` is a replication for every claim that names none and that it covers. */
 export async function readSources({ claims, locate }: Claims, baseDir: string, fallback?: string): Promise<Sourced[]> {
   const digestOf = once(digestAt)
   const studyOf = once(studyAt)
+  const shownOf = once(async (...args: [string, string?]) => publishable(await studyOf(...args)))
   const resultsOf = once(async (path: string) => (await importResults([path])).results)
   const sourced: Sourced[] = []
+  const mismatches = new Set<string>()
   for (const [index, written] of claims.entries()) {
     const claim = { ...written, evidence: new Map(written.evidence) }
     const digests: Sourced['digests'] = []
@@ -31,20 +42,23 @@ export async function readSources({ claims, locate }: Claims, baseDir: string, f
       if (!evidence.file) continue
       const [path, where] = [resolve(baseDir, evidence.file), locate(index, 'evidence', arm, 'file')]
       claim.evidence.set(arm, withResult(claim, evidence, await resultsOf(path).catch(at(where)), where))
-      digests.push({ name: evidence.file, sha256: await digestOf(path) })
+      const name = evidence.file
+      if (!digests.some((known) => known.name === name)) digests.push({ name, sha256: await digestOf(path) })
     }
     const path = claim.replication ? resolve(baseDir, claim.replication) : fallback
     const where = locate(index, 'replication')
-    const found = path && findIn(claim, await studyOf(path).catch(at(claim.replication ? where : '--replication')))
-    if (typeof found === 'string' && found !== '' && claim.replication)
-      throw new TareError('input', `${where}: ${found}`)
+    const found = path && findIn(claim, await shownOf(path).catch(at(claim.replication ? where : '--replication')))
+    if (typeof found === 'string' && claim.replication) throw new TareError('input', `${where}: ${found}`)
+    if (typeof found === 'string') mismatches.add(found)
     if (path && typeof found === 'object') {
       digests.push({ name: claim.replication ?? path, sha256: await digestOf(path) })
-      sourced.push({ claim, digests, replication: { ...found, study: await studyOf(path, claim.baseline) } })
+      const { run } = await studyOf(path, claim.baseline)
+      sourced.push({ claim, digests, run, replication: { ...found, study: await shownOf(path, claim.baseline) } })
     } else sourced.push({ claim, digests })
   }
   if (fallback && !sourced.some(({ claim, replication }) => replication && !claim.replication)) {
-    throw new TareError('input', `${fallback} covers none of these claims. Their arms, workload and metric must match.`)
+    const causes = [...mismatches].slice(0, MOST_MISMATCHES)
+    throw new TareError('input', [`${fallback} covers none of these claims.`, ...causes].join('\n  '))
   }
   return sourced
 }
@@ -68,7 +82,7 @@ function findIn(claim: Claim, study: Study): Replication | string {
 
 async function studyAt(path: string, baseline?: string): Promise<Study> {
   if (isRun(path)) await assertWhole(runFolder(path))
-  return publishable(await loadStudy(path, { baseline }))
+  return loadStudy(path, { baseline })
 }
 
 async function digestAt(path: string): Promise<string> {

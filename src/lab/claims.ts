@@ -1,14 +1,9 @@
 import { dirname, resolve } from 'node:path'
 import { claimsOfStudy } from '../audit/own-claims.js'
-import type { Definitions } from '../audit/settle.js'
 import { TareError } from '../model/error.js'
-import type { RunHeader } from '../model/run.js'
-import { decodeText } from '../model/text.js'
-import { PROTOCOL_FILE } from '../protocol/schema.js'
-import { parseYaml } from '../protocol/yaml.js'
 import { writeNewFile } from '../system/text-file.js'
 import { loadStudy } from './analyze.js'
-import { movedTo } from './moved-definitions.js'
+import { definitionsOf } from './moved-definitions.js'
 
 /** Turns the verdicts of a run or a trials CSV into a claims file, for a later run to be held against. */
 export async function claims(
@@ -23,9 +18,4 @@ export async function claims(
   }
   if (out !== undefined) await writeNewFile(out, text)
   return { file: out ?? null, ids, text }
-}
-
-function definitionsOf({ protocolBytes, protocolFile, protocolDir }: RunHeader, folder: string): Definitions {
-  const { value } = parseYaml(decodeText(protocolBytes, protocolFile), protocolFile, PROTOCOL_FILE)
-  return movedTo(value, protocolDir, folder)
 }

@@ -1,6 +1,16 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, relative, resolve } from 'node:path'
 import type { Definitions } from '../audit/settle.js'
+import type { RunHeader } from '../model/run.js'
+import { decodeText } from '../model/text.js'
+import { PROTOCOL_FILE } from '../protocol/schema.js'
+import { parseYaml } from '../protocol/yaml.js'
+
+/** A run's arms and workloads, for a file in `folder`. */
+export function definitionsOf({ protocolBytes, protocolFile, protocolDir }: RunHeader, folder: string): Definitions {
+  const { value } = parseYaml(decodeText(protocolBytes, protocolFile), protocolFile, PROTOCOL_FILE)
+  return movedTo(value, protocolDir, folder)
+}
 
 /** The same arms and workloads for a file in another folder: paths that lead to something are made to lead there still. */
 export function movedTo({ arms, workloads }: Definitions, from: string, to: string): Definitions {

@@ -1,5 +1,6 @@
 import type { Finding, RunFinding } from './finding.js'
 import type { Run } from './run.js'
+import type { Setup } from './setup.js'
 
 /** One value of one metric. Lists of these are in execution order. */
 export type Observation = {
@@ -111,8 +112,9 @@ export type Analysis = {
   format: 1
   name: string
   question: string | null
-  /** `null` for a trials CSV. */
+  /** Both are `null` for a trials CSV. */
   run: { id: string; signed: boolean; gemmGate: boolean; finished: boolean } | null
+  setup: Setup | null
   arms: string[]
   baseline: string
   design: {

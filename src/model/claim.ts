@@ -1,5 +1,6 @@
 import type { Interval } from './analysis.js'
 import type { Finding } from './finding.js'
+import type { Setup } from './setup.js'
 
 /** A figure as it was printed: `1.49` stands for anything that rounds to it, which is `value` ± `rounding`. */
 export type Printed = { value: number; rounding: number }
@@ -104,6 +105,8 @@ export type RuledClaim = Pick<Claim, 'id' | 'statement' | 'metric' | 'arm'> & {
   /** A wording that the evidence does support. */
   restatement: string
   marks: Mark[]
+  /** The run or trials CSV that the claim was held against. A CSV has no `setup`. */
+  replication: { name: string; setup: Setup | null } | null
   /** What limits the replication, such as an unsigned protocol. */
   caveats: string[]
   /** For an open claim: the experiment that would settle it. `toFill` lists what the claim does not say. */

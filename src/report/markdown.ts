@@ -5,6 +5,7 @@ import { MATRIX_KEY, type Matrix, MOST_LISTED } from './words/matrix.js'
 import { marksOn, noteText, superscripts } from './words/notes.js'
 import { outlineOf } from './words/outline.js'
 import { ratioCell } from './words/ratio.js'
+import { setupSentences } from './words/setup.js'
 import { type Column, comparisonColumns, SUMMARY_COLUMNS } from './words/tables.js'
 import { VERDICT_SIGNS } from './words/terms.js'
 
@@ -24,6 +25,10 @@ export function renderMarkdown(given: Analysis): string {
     ...answer.map(({ claim, support }) => `**${markdownText(claim).trim()}** ${markdownText(support)}`.trimEnd()),
     ...asides.map(markdownText),
     stamps.map((stamp) => `\`${stamp}\``).join(' '),
+    analysis.setup &&
+      setupSentences(analysis.setup)
+        .map((line) => `- ${markdownText(line)}`)
+        .join('\n'),
     judged.length > 0 && markdownText(outline.constants),
     ...matrices.flatMap((matrix) => [markdownText(matrix.title), matrixTable(matrix, matrixCell)]),
     matrices.length > 0 && MATRIX_KEY,

@@ -6,8 +6,9 @@ import { type Paint, painter, type Style } from './terminal/paint.js'
 import { comparisonTables, matrixTable, summaryTable } from './terminal/tables.js'
 import type { Statement } from './words/answer.js'
 import { MATRIX_KEY, MOST_LISTED } from './words/matrix.js'
-import { noteText, superscripts } from './words/notes.js'
+import { type Note, noteText, superscripts } from './words/notes.js'
 import { outlineOf } from './words/outline.js'
+import { setupSentences } from './words/setup.js'
 
 /** An analysis for a terminal of 100 columns: the answer, its stamps, the tables, then the footnotes. */
 export function renderText(given: Analysis, { color = false }: { color?: boolean } = {}): string {
@@ -17,13 +18,16 @@ export function renderText(given: Analysis, { color = false }: { color?: boolean
   const layout = { design: analysis.design, notes, paint }
   const lines = (text: string, style: Style | null = null): string[] =>
     wrapped(terminalText(text)).map((line) => paint(style, line))
+  const setup = analysis.setup ? setupSentences(analysis.setup) : []
+  const minor = notes.filter(({ serious }) => !serious).flatMap(noteLines)
   const paragraphs = [
     [...answer.flatMap((statement) => statementLines(statement, paint)), ...asides.flatMap((aside) => lines(aside))],
     stamps.length > 0 ? lines(stamps.map((stamp) => `[${stamp}]`).join(' '), 'caution') : [],
     [
       ...lines(`${analysis.name}: ${outline.size}`, 'dim'),
-      ...(judged.length > 0 ? lines(outline.constants, 'dim') : []),
+      ...setup.flatMap((sentence) => hanging('  ', terminalText(sentence))).map((line) => paint('dim', line)),
     ],
+    judged.length > 0 ? lines(outline.constants, 'dim') : [],
     ...matrices.map((matrix) => matrixTable(matrix, layout)),
     matrices.length > 0 ? lines(MATRIX_KEY, 'dim') : [],
     ...(judged.length <= MOST_LISTED
@@ -31,14 +35,17 @@ export function renderText(given: Analysis, { color = false }: { color?: boolean
       : [lines('For the means and the equal-clock ratios, use `tare report` or --json.', 'dim')]),
     alone.length > 0 ? summaryTable(alone, paint) : [],
     elasticity ? [...lines(elasticity.text), ...elasticity.yaml.split('\n').map(terminalText)] : [],
-    notes.flatMap((note) =>
-      hanging(`${superscripts([note.number])} `, terminalText(`${noteText(note)} [${note.code}]`)),
-    ),
+    notes.filter(({ serious }) => serious).flatMap(noteLines),
+    minor.length > 0 ? ['Minor notes:', ...minor].map((line) => paint('dim', line)) : [],
   ]
   return `${paragraphs
     .filter((paragraph) => paragraph.length > 0)
     .map((paragraph) => paragraph.join('\n'))
     .join('\n\n')}\n`
+}
+
+function noteLines(note: Note): string[] {
+  return hanging(`${superscripts([note.number])} `, terminalText(`${noteText(note)} [${note.code}]`))
 }
 
 /** The support gets lines of its own when both do not fit on one, so that no figure is torn from its interval. */

@@ -18,6 +18,7 @@ const pageAt = (file) => PAGES.find((page) => page.file === file)
 
 // test/real/docs.test.ts runs the commands. Here they are only parsed.
 const INERT = COMMANDS.map((command) => ({ ...command, run: async () => ({ json: undefined, text: '' }) }))
+for (const stream of [process.stdout, process.stderr]) stream.setMaxListeners(0)
 const parses = async (line) =>
   (await dispatch(
     INERT,

@@ -81,3 +81,14 @@ test('a replication that lacks an arm of its claim is an error that names the li
   const { exitCode, stderr } = await bench.cli('audit', 'claims.yaml')
   expect([exitCode, stderr]).toEqual([2, 'tare: claims.yaml:9: The replication has no arm newer. It has: old, new.'])
 })
+
+test('a replication that covers no claim says what it holds, and a mistyped path gets its near match', async () => {
+  const bench = workbench()
+  bench.write('tonight.csv', trialsCsv(1.4))
+  const claim = { id: 'c', statement: 's', metric: 'decode_tps', arm: 'NEW', baseline: 'old', ratio: 1.4 }
+  bench.write('claims.yaml', stringify({ version: 1, claims: [claim] }))
+  const refusal = async (...args) => (await bench.cli('audit', ...args)).stderr
+  expect(await refusal('claims.yaml', '--replication', 'tonight.csv')).toContain('no arm NEW. It has: old, new.')
+  expect(await refusal('claims.yaml', '--replication', 'tonigt.csv')).toContain('Did you mean "tonight.csv"?')
+  expect(await refusal('claim.yaml')).toContain('Did you mean "claims.yaml"?')
+})

@@ -158,7 +158,7 @@ describe('13. A prompt that is too long', () => {
     [200, { error: 'The model is loaded with context length of only 2048 tokens' }],
     [413, 'Request Entity Too Large'],
   ])('and is refused with %d %j is truncated too', async (code, body) => {
-    expect((await played([status(code), JSON.stringify(body) + '\n'], { request })).codes).toEqual(['truncated'])
+    expect((await played([status(code), `${JSON.stringify(body)}\n`], { request })).codes).toEqual(['truncated'])
   })
 
   test('and gets an empty, successful stream gives no figure', async () => {

@@ -190,7 +190,7 @@ describe.each(['old', 'new'] as const)("GuideLLM's %s layout", (layout) => {
     expect(read(loadTest(layout)).slice(0, 3)).toMatchObject([
       { model: 'small', workload: 'concurrent@2', values: [20, 40], codes: ['concurrent-load', 'failed-runs'] },
       { metric: 'decode_tps', mean: 75 },
-      { metric: 'time_s', mean: 1.5, sd: near(0.707) },
+      { metric: 'time_s', mean: 1.5, sd: near(Math.SQRT1_2) },
     ])
   })
 

@@ -92,7 +92,7 @@ test.each<[string, Synthetic, string, string[]]>([
 
 test('unsigned, gemm: off and unverified gates are stamped on every output', async () => {
   for (const output of Object.values(await outputsOf(syntheticStudy(SHOWCASES.inconclusive)))) {
-    for (const stamp of ['unsigned', 'gemm: off', 'gates not all verified'])
+    for (const stamp of ['unsigned', 'gemm: off', 'fans or clock not verified'])
       expect(output).toMatch(new RegExp(`[[\`>]${stamp}[\\]\`<]`))
   }
 })

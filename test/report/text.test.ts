@@ -175,6 +175,16 @@ describe('Markdown', () => {
   )
 })
 
+test('the terminal and Markdown both say what was run, and where', () => {
+  const analysis = analysisOf()
+  Object.assign(analysis.setup.arms[1], { model: 'Qwen3 8B', quantization: null, engine: 'mlx-lm', version: '0.31' })
+  for (const text of [prose(analysis), renderMarkdown(analysis).replace(/\s+/g, ' ')]) {
+    expect(text).toMatch(
+      /Machine: Apple M3 Ultra.* mlx: Qwen3 8B on mlx-lm 0.31.* short \(tokens: [\d,]+ in, \d+ out\)/,
+    )
+  }
+})
+
 test('replies stand side by side, from the first block in which both arms wrote one', () => {
   const run = syntheticRun({
     change: ({ arm, block }) => (block === 1 && arm === 'mlx' ? failed() : { reply: `${arm} \x1b wrote` }),

@@ -3,14 +3,11 @@ import { directionOf } from '../../model/metric.js'
 import { boundsOverElasticity } from '../../stats/clock.js'
 import { ALPHA } from '../../stats/estimate.js'
 import { evidenceByArm, hasMixedBases, indicationOf } from '../evidence.js'
+import { identityOf } from '../model-names.js'
 import { intervalText } from '../wording.js'
 
 /** Twice the error of a run's mean clock. */
 const CLOCK_TOLERANCE = Math.log(1.02)
-
-/** Words in a model's name that give its packaging, not its identity. */
-const PACKAGING =
-  /\b(gguf|mlx|safetensors|latest|awq|gptq|dwq|ud|i?q\d(_[0-9a-z]{1,3})*|\d+-?bits?|b?fp?(8|16|32)|mxfp\d)\b/g
 
 /** Ways in which the two arms were not measured alike. */
 export function unlikeArms(claim: Claim): Reason[] {
@@ -29,11 +26,6 @@ function models(claim: Claim, arm: Evidence, baseline: Evidence): Reason[] {
     reasons[0] !== reasons[1] && `Only the replies of ${reasons[0] ? claim.arm : claim.baseline} hold reasoning text.`,
   ].filter(Boolean)
   return messages.length > 0 ? [{ code: 'different-model', message: messages.join(' ') }] : []
-}
-
-function identityOf(model: string): string {
-  const name = model.toLowerCase().split(/[/\\]/).at(-1) ?? ''
-  return name.replace(PACKAGING, '').replace(/[^a-z0-9]/g, '')
 }
 
 function estimators(claim: Claim, arm: Evidence, baseline: Evidence): Reason[] {

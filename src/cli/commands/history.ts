@@ -15,7 +15,7 @@ export const historyCommand = defineCommand({
     const lines = result.rulings.flatMap(({ date, claimId, ruling, reasons, claimsFile, claimsSha256, evidence }) => [
       `${date.slice(0, 16).replace('T', ' ')}  ${claimId}: ${ruling} (${reasons.map(({ code }) => code).join(', ')})`,
       ...[{ name: claimsFile, sha256: claimsSha256 }, ...evidence].map(
-        ({ name, sha256 }) => `  ${sha256.slice(0, 12)}  ${name}`,
+        ({ name, sha256 }) => `  from ${name}, digest ${sha256.slice(0, 12)}`,
       ),
     ])
     return { json: result, text: lines.map(terminalText).join('\n') || 'The ledger is empty. `tare audit` adds to it.' }

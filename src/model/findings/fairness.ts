@@ -16,8 +16,7 @@ export const FAIRNESS_FINDINGS = {
   'different-bits': {
     severity: 'warning',
     meaning: "The arms' weights differ in bits per weight, which moves both speed and quality.",
-    remedy:
-      'To compare engines, choose builds with equal bits per weight. Otherwise, state both figures with the result.',
+    remedy: 'That is expected between quantisations. To compare engines, choose builds with equal bits per weight.',
   },
   'bf16-emulated': {
     severity: 'warning',

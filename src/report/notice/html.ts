@@ -2,7 +2,17 @@ import type { Audit, RuledClaim, Ruling } from '../../model/claim.js'
 import { type Html, html } from '../markup.js'
 import { page } from '../page.js'
 import { claimChart } from './chart.js'
-import { markLabel, markText, RULINGS, SCOPE, settleText, tally, tallyText, withdrawalText } from './wording.js'
+import {
+  markLabel,
+  markText,
+  RULINGS,
+  replicationText,
+  SCOPE,
+  settleText,
+  tally,
+  tallyText,
+  withdrawalText,
+} from './wording.js'
 
 const TONES: Record<Ruling, string> = {
   retract: 'worse',
@@ -37,11 +47,13 @@ async function claimSection(claim: RuledClaim, index: number, margin: number): P
     html`<figure><p class="how">Marks are figures; a line is an interval or a claimed range.${shading}</p>
 ${await claimChart(claim, margin)}
 <p class="small muted">${marks.map((mark) => `${markLabel(mark)}: ${markText(mark)}. `)}</p></figure>`
+  const heldAgainst = replicationText(claim)
   const withdrawal = withdrawalText(claim)
   return html`<section id="claim-${index + 1}"><h2>${statement}</h2>
 <p>${badge(ruling)} <span class="small muted">${id}${source && html` · from <cite>${source}</cite>`}${withdrawal && ` · ${withdrawal}`}</span></p>
 <div class="panels"><div><h4>Why</h4>
 <ul class="notes">${reasons.map(({ code, message }) => html`<li>${message} <code class="muted nowrap">${code}</code></li>`)}</ul>
+${heldAgainst && html`<p class="small muted">${heldAgainst}</p>`}
 ${caveats.length > 0 && html`<h4>Limits of the controlled run</h4><ul class="notes">${caveats.map((text) => html`<li>${text}</li>`)}</ul>`}
 <h4>What the evidence supports</h4><blockquote>${restatement}</blockquote></div>
 <div>${chart}</div></div>

@@ -4,6 +4,7 @@ import {
   markLabel,
   markText,
   RULINGS,
+  replicationText,
   SCOPE,
   scaleText,
   settleText,
@@ -27,6 +28,7 @@ export function noticeMarkdown(audit: Audit): string {
 function claimParts(claim: RuledClaim): string[] {
   const { id, statement, source, ruling, reasons, restatement, marks, caveats, settle } = claim
   const about = [`${id}${source ? `, from "${source}"` : ''}.`, withdrawalText(claim)].filter(Boolean).join(' ')
+  const heldAgainst = replicationText(claim)
   const table = [`| | ${markdownText(scaleText(claim))} |`, '|---|---|']
   return [
     `## ${markdownText(statement)}`,
@@ -35,6 +37,7 @@ function claimParts(claim: RuledClaim): string[] {
       ...reasons.map(({ code, message }) => `- ${markdownText(message)} (\`${code}\`)`),
       ...caveats.map((text) => `- A limit of the controlled run: ${markdownText(text)}`),
     ].join('\n'),
+    heldAgainst && markdownText(heldAgainst),
     marks.length > 1 &&
       [...table, ...marks.map((mark) => `| ${markLabel(mark)} | ${markdownText(markText(mark))} |`)].join('\n'),
     `What the evidence supports:\n\n> ${markdownText(restatement)}`,

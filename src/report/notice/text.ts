@@ -1,7 +1,9 @@
 import type { Audit, RuledClaim } from '../../model/claim.js'
+import { METRICS } from '../../model/metric.js'
+import { nearest, quoted } from '../../model/text.js'
 import { wrapped } from '../columns.js'
 import { terminalText } from '../escape.js'
-import { RULINGS, settleText, tallyText, withdrawalText } from './wording.js'
+import { RULINGS, replicationText, settleText, tallyText, withdrawalText } from './wording.js'
 
 const WIDTH = 96
 
@@ -20,13 +22,23 @@ function claimText(claim: RuledClaim): string {
   const lines = [
     `"${statement}" ${withdrawalText(claim) ?? ''}`,
     ...reasons.map(({ code, message }) => `${code}: ${message}`),
+    ...[replicationText(claim) ?? []].flat(),
     ...caveats.map((text) => `limit: ${text}`),
     `Say instead: ${restatement}`.replace(/^Say instead/, ruling === 'upheld' ? 'Found' : '$&'),
     ...(settle?.file ? [`${settleText(settle)}, in ${settle.file}`] : []),
     ...(settle?.file && settle.toFill.length > 0 ? [`Fill in first: ${settle.toFill.join('; ')}.`] : []),
+    ...unmeasuredMetric(claim),
   ]
   const body = lines.flatMap((line) =>
     wrapped(terminalText(line), WIDTH).map((part, row) => `${row ? '    ' : '  '}${part}`),
   )
   return [`${ruling.toUpperCase()}  ${terminalText(id)}`, ...body].join('\n')
+}
+
+/** A claim may name any metric, such as a column of a CSV, so a slip can only be pointed out. */
+function unmeasuredMetric({ metric, ruling, settle }: RuledClaim): string[] {
+  if (settle || (ruling !== 'unsupported' && ruling !== 'restate')) return []
+  const near = nearest(metric, Object.keys(METRICS))
+  const hint = near === undefined ? '' : ` Did you mean ${quoted(near)}?`
+  return [`tare does not measure ${quoted(metric)}, so it writes no protocol for this claim.${hint}`]
 }

@@ -1,6 +1,7 @@
 import type { Audit, Mark, RuledClaim, Ruling } from '../../model/claim.js'
 import { wordingOf } from '../../model/metric.js'
 import { counted, significant } from '../digits.js'
+import { setupSentences } from '../words/setup.js'
 
 export const RULINGS: Record<Ruling, { label: string; meaning: string }> = {
   retract: { label: 'Retract', meaning: 'The evidence, or a physical limit, speaks against the claim as worded.' },
@@ -55,6 +56,15 @@ export function scaleText({ metric, arm, baseline }: RuledClaim): string {
 export function withdrawalText({ withdrawn, replacedBy }: RuledClaim): string | null {
   const parts = [withdrawn && `Withdrawn by its author (${withdrawn}).`, replacedBy && `Replaced by ${replacedBy}.`]
   return parts.filter(Boolean).join(' ') || null
+}
+
+/** A replication speaks only for the machine, builds and models that it ran on, so a notice names them. */
+export function replicationText({ replication, arm, baseline }: RuledClaim): string | null {
+  if (!replication) return null
+  const { name, setup } = replication
+  if (!setup) return `Held against the trials in ${name}, whose machine, engines and models tare does not know.`
+  const arms = setup.arms.filter((own) => own.arm === arm || own.arm === baseline)
+  return [`Held against the run ${name}.`, ...setupSentences({ ...setup, arms })].join(' ')
 }
 
 export function settleText({ blocks }: NonNullable<RuledClaim['settle']>): string {

@@ -12,7 +12,7 @@ export function stampsOf({ run, findings, design, comparisons }: Analysis): stri
   const stamps = [
     run?.signed === false && 'unsigned',
     run?.gemmGate === false && 'gemm: off',
-    has('gates-not-verified') && 'gates not all verified',
+    has('gates-not-verified') && 'fans or clock not verified',
     run === null && 'from a CSV: no signature or gates verified',
     run?.finished === false && `unfinished: ${design.blocksRun}${planned} blocks`,
     comparisons.some(({ method }) => method === 'unpaired') && 'not interleaved',

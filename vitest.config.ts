@@ -4,7 +4,7 @@ const MINUTE_MS = 60_000
 
 export default defineConfig({
   test: {
-    maxWorkers: 2,
+    maxWorkers: 3,
     projects: [
       {
         test: {

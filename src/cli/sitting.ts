@@ -12,7 +12,11 @@ import { resultOptions, resultReply } from './result.js'
 export function sittingOptions<T>(parser: Argv<T>) {
   return resultOptions(parser)
     .option('for', { type: 'string', requiresArg: true, describe: 'A time budget, such as 8h; ends on a whole block' })
-    .option('report', { type: 'string', requiresArg: true, describe: 'The HTML report [default: reports/<id>.html]' })
+    .option('report', {
+      type: 'string',
+      requiresArg: true,
+      describe: 'The report: .html, .md or .svg [default: reports/<id>.html]',
+    })
     .option('key', { type: 'string', requiresArg: true, describe: "Seal with this SSH key instead of tare's own" })
 }
 

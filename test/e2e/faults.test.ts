@@ -4,7 +4,7 @@ import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { MAIN, tare } from '../fakes/cli.js'
 import { startEngineServer } from '../fakes/engine-server.js'
-import { fakeArm, isRunning, marker, nodeCommand, until, workbench } from '../fakes/workbench.js'
+import { fakeArm, isRunning, marker, nodeCommand, QUICK_REPORT, until, workbench } from '../fakes/workbench.js'
 
 const summary = (rows) => rows.map(({ block, status }) => `${block} ${status}`).join(', ')
 
@@ -67,7 +67,7 @@ async function heldRun(keys = {}) {
   })
   bench.write('spared', '')
   await bench.cli('sign', 'p.yaml')
-  const running = bench.cli('run', 'p.yaml', '--out', 'run')
+  const running = bench.cli('run', 'p.yaml', '--out', 'run', ...QUICK_REPORT)
   await until(() => bench.measured().length === 4 && existsSync(join(bench.dir, 'spared')))
   return { ...bench, running }
 }
@@ -81,7 +81,7 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])(
     expect((await bench.running).exitCode).toBe(130)
     expect(bench.liveEngines()).toEqual([])
     expect(bench.lines('hooks.log')).toEqual(['setup', 'teardown'])
-    expect((await bench.cli('resume', 'run')).exitCode).toBe(0)
+    expect((await bench.resume()).exitCode).toBe(0)
     expect(summary(await bench.rows())).toBe('1 valid, 1 valid, 2 interrupted, 2 interrupted, 2 valid, 2 valid')
     expect(bench.lines('hooks.log')).toEqual(['setup', 'teardown', 'setup', 'teardown'])
   },
@@ -102,7 +102,7 @@ test('a live run can be read but not joined, and after kill -9 its engine ends a
     3,
     expect.stringContaining(`the run in run (process ${bench.running.pid}`),
   ])
-  expect((await bench.cli('resume', 'run')).exitCode).toBe(3)
+  expect((await bench.resume()).exitCode).toBe(3)
   expect(bench.lines('hooks.log')).toEqual(['setup'])
 
   process.kill(bench.running.pid, 'SIGKILL')
@@ -110,7 +110,7 @@ test('a live run can be read but not joined, and after kill -9 its engine ends a
   expect((await stateOf()).state).toBe('crashed')
   const elsewhere = await tare(bench.dir, ['resume', 'run'], { TARE_HOME: join(bench.dir, 'another-home') })
   expect([elsewhere.exitCode, bench.lines('hooks.log')]).toEqual([1, ['setup']])
-  expect((await bench.cli('resume', 'run')).exitCode).toBe(0)
+  expect((await bench.resume()).exitCode).toBe(0)
   expect(summary(await bench.rows())).toBe('1 valid, 1 valid, 2 interrupted, 2 interrupted, 2 valid, 2 valid')
   expect((await bench.cli('verify', 'run')).exitCode).toBe(0)
   expect(isRunning(bystander.pid)).toBe(true)
@@ -122,7 +122,7 @@ test('a time budget ends on a whole block, and resume refuses another model or a
   const bench = workbench({ arms: { a: { engine: 'openai', url: server.url } } })
   expect((await bench.run('--for', '0.1s')).exitCode).toBe(0)
   expect(summary(await bench.rows())).toBe('1 valid')
-  expect((await bench.cli('resume', 'run')).stderr).toContain('pass --unsigned again')
+  expect((await bench.resume()).stderr).toContain('pass --unsigned again')
   await server.close()
   const other = await startEngineServer({
     port: Number(new URL(server.url).port),
@@ -149,7 +149,7 @@ test('a disk that fills stops the run cleanly, and resume goes on from what was 
   expect(bench.lines('hooks.log')).toEqual(['teardown'])
   const reported = full.stderr.match(/^block .*decode/gm).length
   expect((await bench.rows()).filter(({ status }) => status === 'valid').length).toBeGreaterThanOrEqual(reported)
-  expect((await bench.cli('resume', 'run', '--unsigned')).exitCode).toBe(0)
+  expect((await bench.resume('--unsigned')).exitCode).toBe(0)
   expect((await bench.rows()).filter(({ status }) => status === 'valid').map(({ block }) => block)).toEqual([
     1, 2, 3, 4, 5, 6,
   ])
@@ -162,7 +162,7 @@ test('the machine is kept awake for the run, and a trial that was suspended is s
   writeFileSync(caffeinate, '#!/bin/sh\necho $$ > awake.pid\nexec cat\n')
   chmodSync(caffeinate, 0o755)
   const env = { PATH: join(bench.dir, 'bin') + delimiter + process.env.PATH }
-  const running = tare(bench.dir, ['run', 'p.yaml', '--unsigned', '--out', 'run'], env)
+  const running = tare(bench.dir, ['run', 'p.yaml', '--unsigned', '--out', 'run', ...QUICK_REPORT], env)
   await until(() => bench.measured().length === 1)
   process.kill(running.pid, 'SIGSTOP')
   expect(isRunning(Number(bench.read('awake.pid')))).toBe(true)

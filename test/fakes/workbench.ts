@@ -5,6 +5,9 @@ import { stringify } from 'yaml'
 import { scratch, tare } from './cli.js'
 import { ENGINE_PROGRAM } from './engine-server.js'
 
+/** An HTML report spends seconds on its charts. */
+export const QUICK_REPORT = ['--report', 'report.md']
+
 /** An arm on the fake engine program, which logs to `engines.log`. */
 export function fakeArm(name, ...flags) {
   const command = [process.execPath, ENGINE_PROGRAM, '--port', '{port}', '--name', name, '--log', 'engines.log']
@@ -41,7 +44,8 @@ export function workbench(keys = {}) {
   const cli = (...args) => tare(dir, args)
   return {
     ...{ dir, write, read, lines, engineLog, cli },
-    run: (...flags) => cli('run', 'p.yaml', '--unsigned', '--out', 'run', ...flags),
+    run: (...flags) => cli('run', 'p.yaml', '--unsigned', '--out', 'run', ...QUICK_REPORT, ...flags),
+    resume: (...flags) => cli('resume', 'run', ...QUICK_REPORT, ...flags),
     rows: async () => JSON.parse((await cli('export', 'run', '--format', 'json')).stdout),
     measured: () => engineLog().filter(({ body }) => body?.max_tokens > 1),
     liveEngines: () => engineLog().filter(({ event, pid }) => event === 'start' && isRunning(pid)),

@@ -9,21 +9,17 @@ import { median } from '../src/stats/summary.js'
 import { TOOLS } from '../test/real/tools.js'
 import type { Benchmark, Row } from './benchmark.js'
 
-const ROUNDS = 9
+const ROUNDS = 31
 const LEAST_OF_NUMPY = { blas: 0.9, wasm: 0.3 }
 const LONGEST_CHECK_S = 2
-/** In each round NumPy has the better of these sizes. */
+/** NumPy has the size whose median is better. The better reading of each round would add the noise to its rate. */
 const NUMPY_SIZES = [1024, 2048]
 const { signal } = new AbortController()
 
-async function numpyGflops(): Promise<number> {
+async function numpyGflops(size: number): Promise<number> {
   const script = fileURLToPath(new URL('numpy_sgemm.py', import.meta.url))
-  let best = 0
-  for (const size of NUMPY_SIZES) {
-    const args = [script, size, CHECK_SPAN.boostMs, CHECK_SPAN.totalMs].map(String)
-    best = Math.max(best, Number((await execa(join(TOOLS, 'mlx/bin/python'), args)).stdout))
-  }
-  return best
+  const args = [script, size, CHECK_SPAN.boostMs, CHECK_SPAN.totalMs].map(String)
+  return Number((await execa(join(TOOLS, 'mlx/bin/python'), args)).stdout)
 }
 
 async function rigWith(backend: string): Promise<Rig> {
@@ -45,13 +41,14 @@ async function timedCheck(rig: Rig): Promise<{ gflops: number; seconds: number }
 /** NumPy and each gate take turns, and the median of the ratios within a round is taken. */
 const gemm: Benchmark = async () => {
   const gates: { rig: Rig; least: number; gflops: number[] }[] = []
-  const [numpy, seconds]: [number[], number[]] = [[], []]
+  const peers = NUMPY_SIZES.map((size) => ({ size, gflops: [] as number[] }))
+  const seconds: number[] = []
   try {
     for (const [backend, least] of Object.entries(LEAST_OF_NUMPY)) {
       gates.push({ rig: await rigWith(backend), least, gflops: [] })
     }
     for (let round = 0; round < ROUNDS; round++) {
-      numpy.push(await numpyGflops())
+      for (const { size, gflops } of peers) gflops.push(await numpyGflops(size))
       for (const gate of round % 2 ? gates.toReversed() : gates) {
         const check = await timedCheck(gate.rig)
         gate.gflops.push(check.gflops)
@@ -61,6 +58,7 @@ const gemm: Benchmark = async () => {
   } finally {
     await Promise.all(gates.map(({ rig }) => closeRig(rig)))
   }
+  const numpy = peers.map(({ gflops }) => gflops).reduce((a, b) => (median(b) > median(a) ? b : a))
   const longestS = Math.max(...seconds)
   return [
     { what: "NumPy's SGEMM", measured: `${median(numpy).toFixed(1)} GFLOPS`, target: '', met: null },

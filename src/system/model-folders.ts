@@ -1,6 +1,7 @@
-import { readdir, realpath, stat } from 'node:fs/promises'
+import { realpath, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join, relative, resolve, sep } from 'node:path'
+import { namesIn } from './folder.js'
 import { readModelJson } from './model-file-safetensors.js'
 
 /** Parts of a split model after the first, and vision projectors. */
@@ -39,11 +40,6 @@ export async function findOllamaTags(): Promise<string[]> {
     return (await Promise.all((await namesIn(dir)).map((name) => tagsUnder(join(dir, name))))).flat()
   }
   return tagsUnder(manifests)
-}
-
-/** What a folder holds, without hidden files. One that cannot be read holds nothing. */
-export async function namesIn(dir: string): Promise<string[]> {
-  return (await readdir(dir).catch(() => [])).filter((name) => !name.startsWith('.')).sort()
 }
 
 async function modelsUnder(dir: string, depth: number): Promise<string[]> {

@@ -1,10 +1,10 @@
-import { readdir } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { nearest } from '../model/text.js'
+import { namesIn } from './folder.js'
 
 /** The entry beside a missing path that it is most likely a slip for. */
 export async function nearPath(missing: string): Promise<string | undefined> {
-  const name = nearest(basename(missing), await readdir(dirname(missing)).catch(() => []))
+  const name = nearest(basename(missing), await namesIn(dirname(missing)))
   return name === undefined || name === basename(missing) ? undefined : join(dirname(missing), name)
 }
 

@@ -20,6 +20,22 @@ const CAUSES: Record<string, string> = {
 
 /** Reads a file or a pipe. `what` names it in messages, such as "the protocol". */
 export async function readBytes(path: string, what: string): Promise<Uint8Array> {
+  const bytes = await readIfPresent(path, what)
+  if (bytes) return bytes
+  throw new TareError('input', `Cannot read ${what} ${path}: there is no such file. ${await pathAdvice(path)}`)
+}
+
+export async function readText(path: string, what: string): Promise<string> {
+  return decodeText(await readBytes(path, what), path)
+}
+
+/** As `readText`, but a file that does not exist is `null`. */
+export async function readTextIfPresent(path: string, what: string): Promise<string | null> {
+  const bytes = await readIfPresent(path, what)
+  return bytes && decodeText(bytes, path)
+}
+
+async function readIfPresent(path: string, what: string): Promise<Uint8Array | null> {
   try {
     refuseOversize((await stat(path)).size)
     const parts: Buffer[] = []
@@ -31,22 +47,8 @@ export async function readBytes(path: string, what: string): Promise<Uint8Array>
     }
     return Buffer.concat(parts)
   } catch (error) {
-    const why = codeOf(error) === 'ENOENT' ? `there is no such file. ${await pathAdvice(path)}` : `${causeOf(error)}.`
-    throw new TareError('input', `Cannot read ${what} ${path}: ${why}`, { cause: error })
-  }
-}
-
-export async function readText(path: string, what: string): Promise<string> {
-  return decodeText(await readBytes(path, what), path)
-}
-
-/** As `readText`, but a file that does not exist is `null`. */
-export async function readTextIfPresent(path: string, what: string): Promise<string | null> {
-  try {
-    return await readText(path, what)
-  } catch (error) {
-    if (error instanceof TareError && codeOf(error.cause) === 'ENOENT') return null
-    throw error
+    if (codeOf(error) === 'ENOENT') return null
+    throw new TareError('input', `Cannot read ${what} ${path}: ${causeOf(error)}.`, { cause: error })
   }
 }
 

@@ -1,7 +1,6 @@
 import { basename, dirname, extname, join, resolve } from 'node:path'
 import { auditClaims } from '../audit/audit.js'
 import { parseClaims } from '../audit/claims-file.js'
-import type { Replication } from '../audit/replication.js'
 import type { Audit, RuledClaim } from '../model/claim.js'
 import { TareError } from '../model/error.js'
 import { slugOf } from '../model/slug.js'
@@ -11,7 +10,7 @@ import { addRulings } from '../store/ledger.js'
 import { readBytes, readTextIfPresent, writeNewFile } from '../system/text-file.js'
 import { readSources, type Sourced, sha256 } from './claim-sources.js'
 import { ledgerFile } from './history.js'
-import { definitionsOf, movedTo } from './moved-definitions.js'
+import { movedTo } from './moved-definitions.js'
 import { writeResult } from './write-result.js'
 
 export type AuditOptions = {
@@ -34,10 +33,13 @@ export async function audit(path: string, options: AuditOptions = {}): Promise<A
   const bytes = await readBytes(path, 'the claims file')
   const file = parseClaims(decodeText(bytes, path), path)
   const baseDir = resolve(dirname(path))
-  const sourced = await readSources(file, baseDir, options.replication)
   const folder = resolve(protocols ?? baseDir)
-  const written = sourced.map(({ claim }) => claim)
-  const claims = auditClaims(written, replicationsOf(sourced, folder), movedTo(file, baseDir, folder))
+  const sourced = await readSources(file, { baseDir, folder, fallback: options.replication })
+  const claims = auditClaims(
+    sourced.map(({ claim }) => claim),
+    new Map(sourced.flatMap(({ claim, replication }) => (replication ? [[claim.id, replication] as const] : []))),
+    movedTo(file, baseDir, folder),
+  )
   const date = new Date().toISOString()
   const result: Audit = { format: 1, title: file.title ?? `Audit of ${basename(path)}`, date, margin: MARGIN, claims }
   const evidenceFiles = sourced.flatMap(({ digests }) => digests.map(({ name }) => resolve(baseDir, name)))
@@ -53,14 +55,6 @@ export async function audit(path: string, options: AuditOptions = {}): Promise<A
     })),
   )
   return { ...result, notice: out ?? null }
-}
-
-function replicationsOf(sourced: Sourced[], folder: string): Map<string, Replication> {
-  return new Map(
-    sourced.flatMap(({ claim, replication, run }) =>
-      replication ? [[claim.id, { ...replication, definitions: run ? definitionsOf(run.header, folder) : {} }]] : [],
-    ),
-  )
 }
 
 /** A protocol that the user may have edited or signed is never replaced: a different one gets the next name. */

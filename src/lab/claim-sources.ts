@@ -12,6 +12,7 @@ import { recordHead } from '../store/read.js'
 import { readBytes } from '../system/text-file.js'
 import { loadStudy } from './analyze.js'
 import { importResults } from './import.js'
+import { definitionsOf } from './moved-definitions.js'
 import { isRun, runFolder } from './open-run.js'
 import { publishable } from './privacy.js'
 import { assertWhole } from './verify.js'
@@ -27,11 +28,13 @@ export type Sourced = {
   digests: { name: string; sha256: string }[]
 }
 
-/** `fallback` is a replication for every claim that names none and that it covers. */
-export async function readSources({ claims, locate }: Claims, baseDir: string, fallback?: string): Promise<Sourced[]> {
+/** `fallback` is a replication for every claim that names none and that it covers. Protocols will go in `folder`. */
+export async function readSources(
+  { claims, locate }: Claims,
+  { baseDir, folder, fallback }: { baseDir: string; folder: string; fallback?: string },
+): Promise<Sourced[]> {
   const digestOf = once(digestAt)
-  const studyOf = once(studyAt)
-  const shownOf = once(async (...args: [string, string?]) => publishable(await studyOf(...args)))
+  const replicationOf = once((path: string, baseline?: string) => replicationAt(path, folder, baseline))
   const resultsOf = once(async (path: string) => (await importResults([path])).results)
   const sourced: Sourced[] = []
   const mismatches = new Set<string>()
@@ -47,13 +50,14 @@ export async function readSources({ claims, locate }: Claims, baseDir: string, f
     }
     const path = claim.replication ? resolve(baseDir, claim.replication) : fallback
     const where = locate(index, 'replication')
-    const found = path && findIn(claim, await shownOf(path).catch(at(claim.replication ? where : '--replication')))
+    const asRun = path && (await replicationOf(path).catch(at(claim.replication ? where : '--replication')))
+    const found = asRun && findIn(claim, asRun.study)
     if (typeof found === 'string' && claim.replication) throw new TareError('input', `${where}: ${found}`)
     if (typeof found === 'string') mismatches.add(found)
     if (path && typeof found === 'object') {
       digests.push({ name: claim.replication ?? path, sha256: await digestOf(path) })
-      const { run } = await studyOf(path, claim.baseline)
-      sourced.push({ claim, digests, run, replication: { ...found, study: await shownOf(path, claim.baseline) } })
+      const { run, study, definitions } = await replicationOf(path, claim.baseline)
+      sourced.push({ claim, digests, run, replication: { ...found, study, definitions } })
     } else sourced.push({ claim, digests })
   }
   if (fallback && !sourced.some(({ claim, replication }) => replication && !claim.replication)) {
@@ -80,9 +84,15 @@ function findIn(claim: Claim, study: Study): Replication | string {
   return workloads.includes(workload) ? { study, workload } : lacks(`workload ${workload}`, workloads)
 }
 
-async function studyAt(path: string, baseline?: string): Promise<Study> {
+async function replicationAt(
+  path: string,
+  folder: string,
+  baseline?: string,
+): Promise<Omit<Replication, 'workload'> & { run: Run | null }> {
   if (isRun(path)) await assertWhole(runFolder(path))
-  return loadStudy(path, { baseline })
+  const study = await loadStudy(path, { baseline })
+  const { run } = study
+  return { run, study: publishable(study), definitions: run ? definitionsOf(run.header, folder) : {} }
 }
 
 async function digestAt(path: string): Promise<string> {

@@ -3,8 +3,8 @@ import type { Problem } from './problems.js'
 import type { ArmEntry } from './schema.js'
 
 const SECRET_NAME = /(^|[_-])(api[_-]?key|(hf|hub|access|auth|api)[_-]token|secret([_-]access)?([_-]key)?|password)$/i
-/** A variable such as GITHUB_TOKEN. In flags and requests, and after these prefixes, a token is a model's. */
-const TOKEN_VARIABLE = /(?<!BOS|EOS|EOT|PAD|UNK|STOP|FIRST|PER)_TOKEN$/
+/** A variable such as GITHUB_TOKEN. In flags and requests, and after these words, a token is a model's. */
+const TOKEN_VARIABLE = /(?<!(^|_)(BOS|EOS|EOT|PAD|UNK|STOP|FIRST|PER))_TOKEN$/
 /** Blanking a shorter string wherever it occurs would wreck replies and logs, and protect nothing. */
 const MIN_KEY_CHARS = 4
 const MIN_INHERITED_CHARS = 12

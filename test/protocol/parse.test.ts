@@ -157,6 +157,7 @@ describe('secrets', () => {
     'engine: vllm, model: m, args: [--api-key=hunter22]',
     'engine: vllm, model: m, request: { api_key: hunter22 }',
     'engine: vllm, model: m, env: { GITHUB_TOKEN: hunter22 }',
+    'engine: vllm, model: m, env: { DEVELOPER_TOKEN: hunter22 }',
     'engine: vllm, model: m, api_key_env: sk-hunter22',
   ])('A credential is refused, and not repeated: %s', (arm) => {
     const message = refusal(() => parse(withArm(arm)))

@@ -102,6 +102,7 @@ test('without JavaScript the charts are drawn, their marks have titles and their
     page.locator('a[download="forest.csv"]').click(),
   ])
   const [first] = parse(readFileSync(await download.path()), { columns: true })
+  expect(Object.keys(first).slice(0, 4)).toEqual(['workload', 'metric', 'arm', 'baseline'])
   expect(first).toMatchObject({ workload: 'short', metric: 'decode_tps', arm: 'mlx', baseline: 'llama', blocks: '10' })
   expect(Number(first.ratio)).toBeCloseTo(1.4, 1)
 })

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { appendFileSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -17,6 +17,7 @@ const headed = (path: string, lines: number): [string, string] => {
   return [`${all.slice(0, lines).join('\n')}\n`, `${all[lines]}\n`]
 }
 const LOG = 'slot update_slots: id  0 | task 7 | prompt processing progress, n_past = 2048, n_tokens = 2048\n'
+const RATE = /\b\d{3}\.\d{2}(?=\d{4}| ±)/g
 const REQUEST = `[${Array(200).fill('0.012345678901234').join(', ')}], `
 
 /** What comes first, what is repeated to fill the file, and what comes last. */
@@ -39,8 +40,9 @@ const benchmark: Benchmark = async () => {
     return Object.entries(FILES).flatMap(([what, [head, body, tail = '']]) => {
       const file = join(dir, 'results.txt')
       const megabyte = body.repeat(Math.ceil(1e6 / body.length))
-      rmSync(file, { force: true })
-      for (const part of [head, ...Array(FILE_MB).fill(megabyte), tail]) appendFileSync(file, part)
+      writeFileSync(file, head)
+      for (let written = 0; written < FILE_MB; written++) appendFileSync(file, withOtherRates(megabyte))
+      appendFileSync(file, tail)
       return [measured(`${what}, ${FILE_MB} MB`, file)]
     })
   } finally {
@@ -48,15 +50,21 @@ const benchmark: Benchmark = async () => {
   }
 }
 
+/** Rows that were all alike would share their memory, and flatter the figure. */
+function withOtherRates(text: string): string {
+  return text.replace(RATE, () => (100 + Math.random() * 899).toFixed(2))
+}
+
 function measured(what: string, file: string): Row {
+  const startMs = performance.now()
   const { status, stderr } = spawnSync(process.execPath, ['--import', REPORTER, CLI, 'import', file, '--json'], {
     stdio: ['ignore', 'ignore', 'pipe'],
     encoding: 'utf8',
   })
   const peakMb = (Number(/^peak (\d+)/m.exec(stderr)?.[1]) * 1024) / 1e6
-  const outcome = status === 0 ? 'read' : /over the limit/.test(stderr) ? 'refused as over the limit' : 'failed'
-  const met = outcome !== 'failed' && peakMb < TARGET_MB
-  return { what, measured: `${peakMb.toFixed(0)} MB, ${outcome}`, target: `under ${TARGET_MB} MB`, met }
+  const outcome = status === 0 ? `in ${((performance.now() - startMs) / 1000).toFixed(0)} s` : 'and it failed'
+  const met = status === 0 && peakMb < TARGET_MB
+  return { what, measured: `${peakMb.toFixed(0)} MB ${outcome}`, target: `under ${TARGET_MB} MB`, met }
 }
 
 export default benchmark

@@ -5,9 +5,12 @@ import { withoutUnit } from './units.js'
 
 export type NumberReader = (row: TextRow, column: string) => number | null
 
-/** Reads a table's numbers. One such as `1,234` goes by the other cells, and is refused where they do not settle it. */
-export function numberReader(table: TextTable): NumberReader {
-  const marks = new Map<string, DecimalMark | undefined>()
+/**
+ * Reads a table's numbers. One such as `1,234` goes by the other cells, and is refused where they do not settle it.
+ * A caller that lets rows go as it reads them names its columns in `settledFirst`.
+ */
+export function numberReader(table: TextTable, settledFirst: string[] = []): NumberReader {
+  const marks = new Map(settledFirst.map((column) => [column, decimalMark(table, column)]))
   return (row, column) => {
     const text = figureIn(row, column)
     if (text === '' || isMissing(text)) return null
@@ -49,7 +52,7 @@ function decimalMark({ rows, delimiter }: TextTable, column: string): DecimalMar
   const own = marksIn(cells)
   if (own.size > 0) return only(own)
   const [hasPoint, hasComma] = ['.', ','].map((mark) => cells.some((cell) => cell.includes(mark)))
-  if (hasPoint && hasComma) return undefined
+  if (hasPoint === hasComma) return undefined
   const elsewhere = only(marksIn(cellsOf(rows)))
   if (elsewhere) return elsewhere
   if (delimiter !== ';') return hasPoint ? '.' : undefined

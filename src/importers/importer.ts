@@ -22,7 +22,7 @@ export type Importer = {
   /** How the tool's command line starts, if one pasted above its output can say more about it. */
   program?: string
   /** Empty for a file that holds no results of this tool. */
-  read(source: Source): ImportedFigure[]
+  read(source: Source): Iterable<ImportedFigure>
 }
 
 export const BYTES_PER_GIB = 2 ** 30

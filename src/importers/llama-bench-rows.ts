@@ -1,12 +1,14 @@
 import { z } from 'zod'
 import type { TestLengths } from '../core/imported.js'
 import { isObject } from '../core/json.js'
+import { drained } from '../text/groups.js'
+import { interning, memoized } from '../text/memo.js'
 import { numberReader } from './cells.js'
 import { modelName, type Placement } from './importer.js'
 import { figure, type JsonObject, shaped } from './json.js'
 import { linesOf } from './lines.js'
-import { readEach, readObjects, type Source } from './source.js'
-import { cellOf, checkWidth, resultTable, type TextRow, type TextTable } from './table.js'
+import { readEach, readInTurn, readObjects, type Source } from './source.js'
+import { checkWidth, resultTable, type TextRow, type TextTable } from './table.js'
 
 /** One test of llama-bench, from any of its five formats. */
 export type BenchRow = Placement & {
@@ -20,6 +22,9 @@ export type BenchRow = Placement & {
   /** What the post left out, and tare took from llama-bench's habits. */
   guessed?: 'header' | 'unit'
 }
+
+type Settings = Record<string, string>
+type Shared = (settings: Settings) => Settings
 
 const text = z.union([z.string(), z.number().transform(String)]).nullish()
 const RECORD = z.object({
@@ -40,18 +45,18 @@ const NOT_SETTINGS =
 const INSERT = /^\s*INSERT INTO \S+ \(([^()]*)\)\s*VALUES\s*\((.*)$/i
 
 /** The rows of its JSON, JSON Lines, SQL and CSV. */
-export function recordedBenchRows(source: Source): BenchRow[] {
-  if (!/avg.ts/i.test(source.text)) return []
-  const shared = sharedSettings()
+export function* recordedBenchRows(source: Source): Generator<BenchRow> {
+  if (!/avg.ts/i.test(source.text)) return
+  const shared = interning<Settings>()
   const isHeader = (names: string[]): boolean =>
     names.includes('avg_ts') && !/^insert_into/.test(names[0] ?? '') && names.filter(Boolean).length > 1
   const fromObject = (object: JsonObject, place: string): BenchRow[] =>
     readEach(source, recordsIn(object), (record) => fromRecord(record, place, shared))
-  return [
-    ...readObjects(source, (object) => recordsIn(object).length > 0, fromObject),
-    ...fromTable(source, sqlTable(source), shared),
-    ...readEach(source, [isHeader], () => fromTable(source, resultTable(source, /avg.ts/i, isHeader), shared)),
-  ]
+  yield* readObjects(source, (object) => recordsIn(object).length > 0, fromObject)
+  yield* fromTable(source, sqlTable(source), shared)
+  for (const table of readEach(source, [isHeader], () => resultTable(source, /avg.ts/i, isHeader) ?? [])) {
+    yield* fromTable(source, table, shared)
+  }
 }
 
 /** People's scripts keep llama-bench's record under a key of their own. */
@@ -60,9 +65,9 @@ function recordsIn(object: JsonObject): JsonObject[] {
   return isRecord(object) ? [object] : Object.values(object).flat().filter(isRecord)
 }
 
-function fromRecord(record: JsonObject, place: string, shared: ReturnType<typeof sharedSettings>): BenchRow {
+function fromRecord(record: JsonObject, place: string, shared: Shared): BenchRow {
   const test = shaped(RECORD, record, place)
-  const settings = shared(record)
+  const settings = shared(settingsIn(record))
   const billions = (name: string): number | null => Number(settings[name]) / 1e9 || null
   return {
     line: 1,
@@ -79,50 +84,41 @@ function fromRecord(record: JsonObject, place: string, shared: ReturnType<typeof
   }
 }
 
-function fromTable(
-  source: Source,
-  table: TextTable | undefined,
-  shared: ReturnType<typeof sharedSettings>,
-): BenchRow[] {
-  if (!table) return []
-  const number = numberReader(table)
-  // A log line holds a few commas at most.
-  const rows = table.rows.filter((row) => row.cells.length > row.columns.length / 2 || row.cells.length > 8)
-  return readEach(source, rows, (row) => {
+function fromTable(source: Source, table: TextTable, shared: Shared): Iterable<BenchRow> {
+  const number = numberReader(table, NUMBERS)
+  return readInTurn(source, drained(table.rows), (row) => {
+    // A log line holds a few commas at most.
+    if (row.cells.length <= Math.min(row.columns.length / 2, 8)) return []
     checkWidth(table, row, row.columns.findLastIndex(Boolean) + 1)
-    const entries = row.columns.map((name) => [name, NUMBERS.includes(name) ? number(row, name) : cellOf(row, name)])
-    return { ...fromRecord(Object.fromEntries(entries), `${table.file}:${row.line}`, shared), line: row.line }
+    const record: JsonObject = {}
+    for (const [at, name] of row.columns.entries()) {
+      record[name] = NUMBERS.includes(name) ? number(row, name) : (row.cells[at] ?? '')
+    }
+    return Object.assign(fromRecord(record, `${table.file}:${row.line}`, shared), { line: row.line })
   })
 }
 
 function sqlTable({ text, file }: Source): TextTable {
   const rows: TextRow[] = []
-  const columnsOf = new Map<string, string[]>()
+  const columnsOf = memoized((names) => names.split(',').map((name) => name.trim()))
+  const shared = memoized((cell) => cell)
   for (const { line, text: statement } of /INSERT INTO/i.test(text) ? linesOf(text) : []) {
     const [, names, values = ''] = INSERT.exec(statement) ?? []
     if (!names?.includes('avg_ts')) continue
-    const columns = columnsOf.get(names) ?? names.split(',').map((name) => name.trim())
-    columnsOf.set(names, columns)
     // llama-bench does not escape the quotes in its values, so only a quote, comma and quote ends one.
-    const cells = values.replace(/^'|'\)(;[^']*|\s*)$/g, '').split(/', ?'/)
-    rows.push({ line, columns, cells })
+    const cells = values
+      .replace(/^'|'\)(;[^']*|\s*)$/g, '')
+      .split(/', ?'/)
+      .map(shared)
+    rows.push({ line, columns: columnsOf(names), cells })
   }
   return { file, delimiter: ',', rows }
 }
 
-/** A record's fields that are not results. A large file repeats them, so rows that have the same share one object. */
-function sharedSettings(): (record: JsonObject) => Record<string, string> {
-  const known = new Map<string, Record<string, string>>()
-  return (record) => {
-    const plain = Object.entries(record).filter(
-      ([name, value]) => !NOT_SETTINGS.test(name) && typeof value !== 'object',
-    )
-    const entries = plain.map(([name, value]) => [name, settingText(value)])
-    const key = JSON.stringify(entries)
-    const settings = known.get(key) ?? Object.fromEntries(entries)
-    known.set(key, settings)
-    return settings
-  }
+/** A record's fields that are not results. */
+function settingsIn(record: JsonObject): Settings {
+  const plain = Object.entries(record).filter(([name, value]) => !NOT_SETTINGS.test(name) && typeof value !== 'object')
+  return Object.fromEntries(plain.map(([name, value]) => [name, settingText(value)]))
 }
 
 /** Builds differ in whether they write a flag as a boolean or as a number, and spreadsheets add `.0`. */

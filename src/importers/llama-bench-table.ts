@@ -1,10 +1,12 @@
 // llama-bench's Markdown table, and the tables that people make from it.
 import { lengthsIn } from '../core/test-name.js'
+import { drained } from '../text/groups.js'
+import { memoized } from '../text/memo.js'
 import { quoted } from '../text/suggest.js'
 import { spreadIn } from './cells.js'
 import type { BenchRow } from './llama-bench-rows.js'
 import { isFigure, isTest, namesRate, type PastedRow, type PastedTable, withoutRate } from './pasted-tables.js'
-import { leaveOut, readEach, type Source, takeTables } from './source.js'
+import { leaveOut, readEach, readInTurn, type Source, takeTables } from './source.js'
 import { columnName, refuseRow } from './table.js'
 
 /** A column of rates. Where the test is in the header, the column has its own. */
@@ -18,27 +20,37 @@ const GB_PER: Record<string, number> = { gib: 2 ** 30 / 1e9, mib: 2 ** 20 / 1e9,
 const SIZE = /^(\d+(?:[.,]\d+)?) ?([GM]i?B)$/i
 const PARAMS = /^(\d+(?:[.,]\d+)?) ?([BM])$/
 
-export function pastedBenchRows(source: Source): BenchRow[] {
+const lengthsOf = memoized(lengthsIn)
+
+export function* pastedBenchRows(source: Source): Generator<BenchRow> {
   const isOwn = ({ header, rows }: PastedTable): boolean =>
     !header ||
     header.some((name) => TEST_IN_HEADER.test(name) && !OTHER_FIGURE.test(name)) ||
     (header.some(namesRate) && header.map(columnName).includes('test')) ||
     rows.some(({ cells }) => cells.some(isTest))
-  return takeTables(source, isOwn).flatMap((table) => benchRowsOf(source, table))
+  for (const table of takeTables(source, isOwn)) yield* benchRowsOf(source, table)
 }
 
-/** `unnamed` is for a table that names no test: its rows get no lengths. */
-export function benchRowsOf(source: Source, table: PastedTable, unnamed = false): BenchRow[] {
+/** Uses up the table's rows. `unnamed` is for a table that names no test: its rows get no lengths. */
+export function* benchRowsOf(source: Source, table: PastedTable, unnamed = false): Generator<BenchRow> {
   // A first cell left blank stands for the one above it.
   let first = ''
-  const rows = readEach(source, table.rows, ({ line, cells }) => {
+  const rows = readInTurn(source, drained(table.rows), ({ line, cells }) => {
     if (/^(ratio|speed.?up|gain|change|diff\w*)$/i.test(cells[0] ?? '')) return []
     first = cells[0] || (cells.some(isTest) && !isFigure(first) ? first : '')
     return fromRow(source, table, { line, cells: [first, ...cells.slice(1)] }, unnamed)
   })
   // The sd is printed to two decimals, and all of a table's tests have the same number of runs.
-  const repeated = rows.some(({ sd }) => sd)
-  return rows.map((row) => Object.assign(row, { repeated }))
+  // So a row with an sd of 0 waits to see whether another has one.
+  const waiting: BenchRow[] = []
+  let repeated = false
+  for (const row of rows) {
+    repeated ||= Boolean(row.sd)
+    if (waiting.length === 0 && row.sd !== 0) yield row
+    else waiting.push(row)
+    if (repeated) for (const own of drained(waiting)) yield Object.assign(own, { repeated })
+  }
+  yield* waiting
 }
 
 function fromRow(source: Source, table: PastedTable, row: PastedRow, unnamed: boolean): BenchRow[] {
@@ -68,7 +80,13 @@ function fromRow(source: Source, table: PastedTable, row: PastedRow, unnamed: bo
     if (!spread?.mean) return leaveOut(source, line, `There is no rate under ${quoted(header[at] ?? '')}.`)
     const beside = SPREAD.test(header[at + 1] ?? '') ? spreadIn(source, row, cells[at + 1] ?? '')?.mean : undefined
     return {
-      ...{ line, table, settings, column: name, build: table.build, unstated: 'default', lengths: lengthsIn(test) },
+      line,
+      table,
+      settings,
+      column: name,
+      build: table.build,
+      unstated: 'default',
+      lengths: lengthsOf(test),
       model: model || modelName || null,
       weightsGb: size && amount(size) * (GB_PER[size[2]?.toLowerCase() ?? ''] ?? 1),
       paramsB: params && amount(params) / (params[2] === 'M' ? 1000 : 1),

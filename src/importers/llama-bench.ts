@@ -23,7 +23,10 @@ const MEAN_OF_RATES = finding('mean-of-rates', "This is the mean of the runs' ra
 
 export const llamaBench: Importer = {
   tool: 'llama-bench',
-  read: (source) => [...recordedBenchRows(source), ...pastedBenchRows(source)].map(measured),
+  *read(source) {
+    for (const row of recordedBenchRows(source)) yield measured(row)
+    for (const row of pastedBenchRows(source)) yield measured(row)
+  },
 }
 
 function measured(row: BenchRow): ImportedFigure {

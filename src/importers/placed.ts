@@ -1,81 +1,78 @@
-// Gives each figure its place in the post, and a label that no other has.
-import type { Provenance } from '../core/imported.js'
+// Gives each result its place in the post, and a label that no other has.
+import type { ImportedResult } from '../core/imported.js'
 import { distinct, groupsOf } from '../text/groups.js'
-import type { ImportedFigure } from './importer.js'
-import { onlyChipIn, type Surroundings, surroundingsAt } from './surroundings.js'
+import { memoized } from '../text/memo.js'
+import type { Importer, Placement } from './importer.js'
+import { onlyChipIn, type Surroundings, withSurroundings } from './surroundings.js'
 
-export type Found = ImportedFigure & { tool: string; program?: string }
-export type Placed = Omit<Found, keyof Provenance> & Provenance
+/** A result as its own row gives it. Rows that have the same `origin` may share one. */
+export type Found = { result: ImportedResult; line: number; origin: Origin }
+export type Origin = Pick<Placement, 'table' | 'unstated'> & Pick<Importer, 'program'> & { hasSettings: boolean }
 
-const NO_SETTINGS: Record<string, string> = {}
 /** Results that would share a label get the first of these that tells them apart. */
 const PLACES = ['heading', 'build', 'table', 'tool'] as const
 
-/** In the order of the post. */
-export function placed(figures: Found[], text: string): Placed[] {
-  const around = surroundingsAt(text, new Set(figures.map(({ line }) => line)))
+const chipIn = memoized((text) => onlyChipIn(text) ?? '')
+
+/** Completes the results, and gives them in the order of the post. */
+export function placed(all: Found[], text: string): ImportedResult[] {
+  all.sort((a, b) => a.line - b.line)
   const tables = new Map<string, Map<unknown, number>>()
-  const all = figures
-    .sort((a, b) => a.line - b.line)
-    .map((figure) => {
-      const own = tables.get(figure.tool) ?? new Map<unknown, number>()
-      const key = figure.table ?? around.get(figure.line)?.section
-      if (!own.has(key)) tables.set(figure.tool, own.set(key, own.size + 1))
-      return withSurroundings(figure, own.get(key) ?? 1, around.get(figure.line))
-    })
-  const notes = new Map<Placed, string[]>()
-  for (const same of groupsOf(all, ({ tool, model }) => [tool, model])) {
-    const varying = varyingSettings(same)
-    for (const one of same) {
-      const settings = varying.map((name) => `${name}=${settingOf(one, name) ?? 'unstated'}`)
-      if (settings.length > 0 || one.column) notes.set(one, [...settings, ...(one.column ? [one.column] : [])])
-    }
+  for (const [{ result, origin }, around] of withSurroundings(all, text)) {
+    const own = tables.get(result.tool) ?? new Map<unknown, number>()
+    const key = origin.table ?? around.section
+    if (!own.has(key)) tables.set(result.tool, own.set(key, own.size + 1))
+    result.table = own.get(key) ?? 1
+    takeFrom(around, result, origin)
   }
-  for (const same of groupsOf(all, (one) => [one.model, one.metric, one.test, notes.get(one)])) tellApart(same, notes)
-  for (const [one, own] of notes) one.workload = `${one.test ?? ''} (${own.join(', ')})`.trim()
-  return all
+  const varying = new Map<string, string[]>()
+  for (const same of groupsOf(all, modelOf)) varying.set(modelOf(same[0]), varyingSettings(same))
+  const notesOf = (one: Found): string[] => [
+    ...(varying.get(modelOf(one)) ?? []).map((name) => `${name}=${settingOf(one, name) ?? 'unstated'}`),
+    ...(one.result.column ? [one.result.column] : []),
+  ]
+  const testOf = (one: Found): unknown => [one.result.model, one.result.metric, one.result.test, notesOf(one)]
+  for (const same of groupsOf(all, testOf)) label(same, notesOf(same[0]))
+  return all.map(({ result }) => result)
 }
 
-function withSurroundings(figure: Found, table: number, around?: Surroundings): Placed {
-  const command = figure.program && around?.program.startsWith(figure.program) ? around : undefined
-  const { settings = command?.settings ?? NO_SETTINGS } = figure
-  const inRow = [settings.platform, settings.device, settings.cpu, settings.gpu, figure.column]
-    .filter(Boolean)
-    .join(', ')
-  const { tool, line, workload, metric, n, mean, sd, values, estimator, basis, interval, units, findings, unstated } =
-    figure
-  // biome-ignore format: written out, it takes less memory than a spread does.
-  return {
-    tool, line, workload, metric, n, mean, sd, values, estimator, basis, interval, units, findings, unstated,
-    table,
-    settings,
-    test: figure.workload,
-    model: figure.model ?? command?.model ?? null,
-    heading: around?.heading ?? null,
-    column: figure.column ?? null,
-    build: figure.build || (around?.build ?? null),
-    chip: figure.chip ?? (inRow ? onlyChipIn(inRow) : null) ?? around?.chip ?? null,
-    weightsGb: figure.weightsGb ?? null,
-    paramsB: figure.paramsB ?? null,
-  }
+function modelOf({ result }: Found): string {
+  return JSON.stringify([result.tool, result.model])
 }
 
-function varyingSettings(results: Placed[]): string[] {
-  const kinds = [...new Map(results.map((one) => [one.settings, one])).values()]
-  const names = distinct(kinds.flatMap(({ settings }) => Object.keys(settings)))
+function takeFrom(around: Surroundings, result: ImportedResult, { program, hasSettings }: Origin): void {
+  const command = program && around.program.startsWith(program) ? around : undefined
+  if (command && !hasSettings) result.settings = command.settings
+  const { platform, device, cpu, gpu } = result.settings
+  result.model ??= command?.model ?? null
+  result.heading = around.heading
+  result.build ??= around.build
+  result.chip ??= chipIn([platform, device, cpu, gpu, result.column].filter(Boolean).join(', ')) || around.chip
+}
+
+function varyingSettings(same: Found[]): string[] {
+  const ofSettings = new Map<object, Found>()
+  for (const one of same) ofSettings.set(one.result.settings, one)
+  const kinds = [...ofSettings.values()]
+  const names = distinct(kinds.flatMap(({ result }) => Object.keys(result.settings)))
   return names.filter((name) => new Set(kinds.flatMap((one) => settingOf(one, name) ?? [])).size > 1)
 }
 
-function settingOf({ settings, unstated }: Placed, name: string): string | undefined {
-  return Object.hasOwn(settings, name) ? settings[name] : unstated
+function settingOf({ result: { settings }, origin }: Found, name: string): string | undefined {
+  return Object.hasOwn(settings, name) ? settings[name] : origin.unstated
 }
 
-function tellApart(same: Placed[], notes: Map<Placed, string[]>): void {
-  if (same.length < 2) return
-  const place = PLACES.find((key) => same.some((one) => one[key] !== same[0]?.[key]))
-  for (const [index, one] of same.entries()) {
-    const note = place ? `${place}=${one[place] ?? 'none'}` : `repeat=${index + 1}`
-    notes.set(one, [...(notes.get(one) ?? []), note])
+/** These results have one test and these notes. */
+function label(same: [Found, ...Found[]], notes: string[]): void {
+  const place = PLACES.find((key) => same.some(({ result }) => result[key] !== same[0].result[key]))
+  if (place) {
+    for (const still of groupsOf(same, ({ result }) => result[place])) {
+      label(still, [...notes, `${place}=${still[0].result[place] ?? 'none'}`])
+    }
+    return
   }
-  for (const still of place ? groupsOf(same, (one) => one[place]) : []) tellApart(still, notes)
+  for (const [index, { result }] of same.entries()) {
+    const own = same.length > 1 ? [...notes, `repeat=${index + 1}`] : notes
+    result.workload = own.length > 0 ? `${result.test ?? ''} (${own.join(', ')})`.trim() : result.test
+  }
 }

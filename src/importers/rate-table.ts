@@ -15,8 +15,11 @@ const NO_TEST = finding('guessed-columns', 'The table names no test, so its tool
 
 export const rateTable: Importer = {
   tool: 'table',
-  read: (source) =>
-    takeTables(source, ({ hasRates }) => hasRates).flatMap((table) => benchRowsOf(source, table, true).map(measured)),
+  *read(source) {
+    for (const table of takeTables(source, ({ hasRates }) => hasRates)) {
+      for (const row of benchRowsOf(source, table, true)) yield measured(row)
+    }
+  },
 }
 
 function measured(row: BenchRow): ImportedFigure {

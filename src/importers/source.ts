@@ -35,23 +35,33 @@ export function leaveOut({ file, leftOut }: Source, line: number, cause: string)
 
 /** Reads each item. One that is refused is left out with its cause, and costs the others nothing. */
 export function readEach<Item, Read>(source: Source, items: Item[], read: (item: Item) => Read | Read[]): Read[] {
-  return items.flatMap((item) => {
-    try {
-      return read(item)
-    } catch (error) {
-      if (error instanceof TareError && !(error instanceof OverLimit)) return noted(source.leftOut, error.message)
-      throw error
-    }
-  })
+  return [...readInTurn(source, items, read)]
 }
 
-/** The same for the JSON objects of one tool. `place` names the object in messages. */
+/** The same, one at a time, for a format that may have a million rows. */
+export function* readInTurn<Item, Read>(
+  source: Source,
+  items: Iterable<Item>,
+  read: (item: Item) => Read | Read[],
+): Generator<Read> {
+  for (const item of items) {
+    try {
+      const own = read(item)
+      yield* Array.isArray(own) ? own : [own]
+    } catch (error) {
+      if (!(error instanceof TareError) || error instanceof OverLimit) throw error
+      noted(source.leftOut, error.message)
+    }
+  }
+}
+
+/** Reads each JSON object of one tool. `place` names the object in messages. */
 export function readObjects<Read extends object>(
   source: Source,
   isOwn: (object: JsonObject) => boolean,
   read: (object: JsonObject, place: string) => Read[],
-): (Read & { line: number })[] {
-  return readEach(source, source.objects.filter(isOwn), (object) => {
+): Generator<Read & { line: number }> {
+  return readInTurn(source, source.objects.filter(isOwn), (object) => {
     const line = source.lineOf.get(object) ?? 1
     return read(object, `${source.file}:${line}`).map((own) => Object.assign(own, { line }))
   })

@@ -44,9 +44,12 @@ const SETTING_FLAGS: [RegExp, string][] = [
 ]
 const NOTHING = { chip: null, build: null, program: '', model: null, settings: {} }
 
-/** The surroundings of each of these lines. A heading that follows a result starts afresh. */
-export function surroundingsAt(text: string, lines: Set<number>): Map<number, Surroundings> {
-  const found = new Map<number, Surroundings>()
+/** Each of these with its surroundings. They are in the order of their lines. A heading that follows one starts afresh. */
+export function* withSurroundings<Item extends { line: number }>(
+  items: Item[],
+  text: string,
+): Generator<[Item, Surroundings]> {
+  let next = 0
   let now: Surroundings = { section: 0, heading: null, ...NOTHING }
   let devices: string[] = []
   let [isUsed, isTitled, isCaption, continues] = [false, false, false, false]
@@ -63,8 +66,9 @@ export function surroundingsAt(text: string, lines: Set<number>): Map<number, Su
   }
   for (const { line, text: own } of pastedLines(text)) {
     if (bare && own.startsWith('|')) entitle(bare.line, bare.words)
-    if (lines.has(line)) {
-      if (found.set(line, now).size === lines.size) break
+    if (next === items.length) return
+    if (items[next]?.line === line) {
+      for (let item = items[next]; item?.line === line; item = items[++next]) yield [item, now]
       ;[isUsed, isTitled, bare] = [true, false, undefined]
       continue
     }
@@ -95,7 +99,6 @@ export function surroundingsAt(text: string, lines: Set<number>): Map<number, Su
     continues = (isCommand || continues) && /\\\s*$/.test(own)
     if (BANNER.test(own)) now = withBanner(now, own)
   }
-  return found
 }
 
 function withFlags(now: Surroundings, words: string): Surroundings {

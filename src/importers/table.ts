@@ -17,6 +17,8 @@ const DELIMITERS = [',', ';', '\t', '|']
 const MAX_CHARS_ABOVE = 1_000_000
 const MAX_HEADER_CHARS = 10_000
 const MAX_COLUMNS = 1000
+/** The parser's own copy of a whole file's cells would take several times the file's size. */
+const LINES_AT_ONCE = 500
 
 /**
  * A delimited or Markdown table as people save it; `undefined` when no line is such a header.
@@ -102,7 +104,6 @@ function checkedColumns(names: string[], line: Line, file: string): string[] {
 }
 
 function delimitedLines(lines: string[], start: number, delimiter: string, file: string): Line[] {
-  const text = lines.slice(start).join('\n')
   const options = {
     delimiter,
     record_delimiter: '\n',
@@ -110,26 +111,30 @@ function delimitedLines(lines: string[], start: number, delimiter: string, file:
     relax_quotes: true,
     ltrim: delimiter !== '\t',
   }
-  // Cells that are alike then share one string, too.
-  const tidied = memoized(tidy)
+  const read: Line[] = []
   let line = start
   // The parser can count lines, but that doubles its time.
-  const numbered = (cells: string[]): Line => {
+  const add = (cells: string[]): void => {
     line++
     for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1
-    return { line, cells: cells.map(tidied) }
+    read.push({ line, cells: cells.map(tidy) })
   }
-  try {
-    return parse(text, options).map(numbered)
-  } catch (error) {
-    if (!(error instanceof CsvError)) throw error
-    if (error.records) parse(text, { ...options, to: Number(error.records) }).forEach(numbered)
-    refuseRow(
-      { file },
-      { line: line + 1, cells: [] },
-      'A quote opens here and is never closed. Close it, or remove it.',
-    )
+  for (let count = LINES_AT_ONCE; line < lines.length; ) {
+    const text = `${lines.slice(line, line + count).join('\n')}\n`
+    try {
+      parse(text, options).forEach(add)
+      count = LINES_AT_ONCE
+    } catch (error) {
+      if (!(error instanceof CsvError)) throw error
+      const isRest = line + count >= lines.length
+      if (error.records) parse(text, { ...options, to: Number(error.records) }).forEach(add)
+      const advice = 'A quote opens here and is never closed. Close it, or remove it.'
+      if (isRest) refuseRow({ file }, { line: line + 1, cells: [] }, advice)
+      // A quoted cell may go on in the next lines.
+      count = error.records ? LINES_AT_ONCE : count * 16
+    }
   }
+  return read
 }
 
 function markdownLines(lines: string[], start: number): Line[] {
@@ -139,18 +144,16 @@ function markdownLines(lines: string[], start: number): Line[] {
   }))
 }
 
-/** A space between a closing quote and the delimiter leaves the quotes in the cell. */
-export function tidy(cell: string): string {
+/** A space between a closing quote and the delimiter leaves the quotes in the cell. Cells that are alike share one string. */
+export const tidy = memoized((cell) => {
   const text = stripVTControlCharacters(cell)
     .replace(/[\u200b\ufeff]/g, '')
     .replaceAll('\u00a0', ' ')
     .trim()
   return /^".*"$/.test(text) && text !== cell ? text.slice(1, -1).trim() : text
-}
+})
 
-export function columnName(cell: string): string {
-  return (cell.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('_')
-}
+export const columnName = memoized((cell) => (cell.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('_'))
 
 /** The row that a spreadsheet puts under a table. */
 function isTotal(cells: string[]): boolean {

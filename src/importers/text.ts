@@ -3,9 +3,10 @@ import { TareError } from '../core/error.js'
 import { type Finding, finding } from '../core/finding.js'
 import type { ImportedResult } from '../core/imported.js'
 import { mean, sampleSd } from '../stats/summary.js'
-import type { Unplaced } from './importer.js'
+import { interning, memoized } from '../text/memo.js'
+import type { ImportedFigure, Unplaced } from './importer.js'
 import { IMPORTERS } from './index.js'
-import { type Found, placed } from './placed.js'
+import { type Found, type Origin, placed } from './placed.js'
 import { leaveOut, lossesOf, sourceOf } from './source.js'
 
 type Figures = Pick<ImportedResult, 'n' | 'mean' | 'sd' | 'values' | 'findings'>
@@ -25,48 +26,53 @@ export function importText(pasted: string, file: string): ImportedResult[] {
     const usual = `tare reads the output of ${tools}. For a run or a trials CSV, use \`tare analyze\`.`
     throw new TareError('input', `${file} holds no results. ${losses.map(({ message }) => message).join(' ') || usual}`)
   }
-  return placed(found, text).map((one) => {
-    const {
-      tool,
-      model,
-      workload,
-      metric,
-      n = null,
-      mean = null,
-      sd = null,
-      values = null,
-      estimator,
-      basis,
-      interval,
-      units,
-    } = one
-    const { test, table, heading, column, build, chip, weightsGb, paramsB, settings } = one
-    const findings = losses.length > 0 ? [...one.findings, ...losses] : one.findings
-    // biome-ignore format: one literal gives every result the same compact layout in memory.
-    return {
-      file, tool, model, workload, metric, n, mean, sd, values, estimator, basis, interval, units, findings,
-      test, table, heading, column, build, chip, weightsGb, paramsB, settings,
-    }
-  })
+  const withLosses = interning<Finding[]>()
+  for (const { result } of losses.length > 0 ? found : []) result.findings = withLosses([...result.findings, ...losses])
+  return placed(found, text)
 }
 
 function foundIn(text: string, file: string): { found: Found[]; losses: Finding[] } {
   const source = sourceOf(text, file)
-  const found = IMPORTERS.flatMap(({ tool, program, read }) =>
-    read(source).flatMap((measured) => {
+  const resultOf = resultMaker(file)
+  const found: Found[] = []
+  for (const { tool, program, read } of IMPORTERS) {
+    for (const measured of read(source)) {
       const figures = figuresOf(measured)
-      if (!figures) return []
-      if (![figures.mean, figures.sd ?? 0].every(Number.isFinite)) {
-        return leaveOut(
-          source,
-          measured.line,
-          `${measured.metric} is too large to be a measurement. Check the figures.`,
-        )
-      }
-      return Object.assign(measured, figures, { tool, program, findings: [...measured.findings, ...figures.findings] })
-    }),
-  )
+      if (!figures) continue
+      const { line, table, unstated, metric } = measured
+      if ([figures.mean, figures.sd ?? 0].every(Number.isFinite)) {
+        const origin = { table, unstated, program, hasSettings: measured.settings !== undefined }
+        found.push({ result: resultOf(tool, measured, figures), line, origin: reused(origin, found.at(-1)?.origin) })
+      } else leaveOut(source, line, `${metric} is too large to be a measurement. Check the figures.`)
+    }
+  }
   return { found, losses: lossesOf(source) }
+}
+
+/** A file may hold a million results, so they share what they have in common, and have no field that they do not use. */
+function resultMaker(file: string): (tool: string, measured: ImportedFigure, figures: Figures) => ImportedResult {
+  const [sameFindings, sameSettings] = [interning<Finding[]>(), interning<Record<string, string>>()]
+  const sameText = memoized((text) => text)
+  return (tool, measured, { n, mean, sd, values, findings }) => {
+    const { metric, estimator, workload, basis, interval, units } = measured
+    const [model, test, build] = [measured.model, workload, measured.build || null].map((own) => own && sameText(own))
+    const { column = null, chip = null, weightsGb = null, paramsB = null, settings = {} } = measured
+    // biome-ignore format: one literal gives every result the same compact layout in memory.
+    const result: ImportedResult = {
+      file, tool, model: model ?? null, workload: null, metric, n, mean, sd, values, estimator,
+      findings: sameFindings([...measured.findings, ...findings]),
+      test: test ?? null, table: 1, heading: null, column, build: build ?? null, chip, weightsGb, paramsB,
+      settings: sameSettings(settings),
+    }
+    if (basis !== undefined) result.basis = basis
+    if (interval !== undefined) result.interval = interval
+    if (units !== undefined) result.units = units
+    return result
+  }
+}
+
+function reused(origin: Origin, last?: Origin): Origin {
+  return last && Object.entries(origin).every(([key, value]) => last[key as keyof Origin] === value) ? last : origin
 }
 
 /** Fills in what follows from the values. `undefined` for a quantity of which the file holds no figure. */

@@ -7,7 +7,7 @@ const LARGE_TABLE_CHARS = 5_000_000
 
 /** For the rest of the process. */
 export function makeRoomFor(text: string): void {
-  if (text.length > LARGE_CHARS) growBy(10)
+  if (text.length > LARGE_CHARS) growBy(5)
 }
 
 /** A table's rows stay in use while they are analysed, so collecting as often would take too long. */

@@ -19,6 +19,12 @@ export function chunksOf<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size))
 }
 
+/** Empties the list as it goes through it, so that each item's memory is free once the item has been used. */
+export function* drained<Item>(items: Item[]): Generator<Item> {
+  items.reverse()
+  while (items.length > 0) yield items.pop() as Item
+}
+
 /** `a, b and c`. British English leaves out the comma before the last item. */
 export function listed(items: readonly string[]): string {
   return new Intl.ListFormat('en-GB').format(items)

@@ -79,3 +79,16 @@ test.each([
 ])('Refusal %# names its cause.', (text, message) => {
   expect(refusal(() => parse(text))).toContain(message)
 })
+
+test('A quoted cell may run over any number of lines, wherever it starts, and later rows keep their line numbers.', () => {
+  const rows = (count) => '1,a,m,1,\n'.repeat(count)
+  for (const [above, breaks] of [
+    [497, 3],
+    [498, 1],
+    [499, 9000],
+  ]) {
+    const text = `block,arm,metric,value,note\n${rows(above)}1,a,m,7,"${'x\n'.repeat(breaks)}"\n${rows(600)}`
+    expect(valuesOf(text)).toEqual([...Array(above).fill(1), 7, ...Array(600).fill(1)])
+    expect(refusal(() => parse(`${text}1,"a`))).toContain(`t.csv:${above + breaks + 603}: A quote opens here`)
+  }
+})

@@ -1,7 +1,9 @@
 // Whether a study is a repeat of a claim at all, whatever its figures.
+
 import type { Comparison, Study } from '../core/analysis.js'
 import { parsePointName } from '../core/axes.js'
 import type { Claim, Reason } from '../core/claim.js'
+import { bearsOnPair } from '../core/doubt.js'
 import type { Finding } from '../core/finding.js'
 import { metricNamed } from '../core/metric.js'
 import { namesWinner } from '../core/verdict.js'
@@ -95,8 +97,6 @@ export function ownDataCaveats(claim: Claim, study: Study, workload: string): st
 /** What went wrong with another arm, or on another workload, is no limit of this claim. */
 export function bearingOn({ arm, baseline }: Claim, { analysis }: Study, point: string): Finding[] {
   const names = [undefined, point, parsePointName(point).workload]
-  const isOwn = (one: string): boolean => one === arm || one === baseline
-  // Two arms name a pair, and what sets that pair apart is no limit of another.
-  const isOnClaim = (arms: string[]): boolean => (arms.length === 2 && baseline ? arms.every(isOwn) : arms.some(isOwn))
-  return analysis.findings.filter(({ arms, workload }) => names.includes(workload) && (!arms || isOnClaim(arms)))
+  const pair = [arm, baseline].filter((one) => typeof one === 'string')
+  return analysis.findings.filter(({ arms, workload }) => names.includes(workload) && bearsOnPair(arms, pair))
 }

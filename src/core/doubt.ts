@@ -20,6 +20,14 @@ export function allowsOnlyVerdict({ characters }: Comparison): (found: Finding) 
   return ({ code }) => code === 'arm-unreliable' || code === 'recall-gap' || (code === 'token-unit' && !characters)
 }
 
+/** Whether a finding on these arms bears on a comparison. Two arms name a pair; any other number name each arm. */
+export function bearsOnPair(arms: readonly string[] | undefined, pair: readonly string[]): boolean {
+  if (!arms) return true
+  return arms.length === 2 && pair.length === 2
+    ? pair.every((arm) => arms.includes(arm))
+    : pair.some((arm) => arms.includes(arm))
+}
+
 /** What puts an arm's own figure in doubt. */
 export function doubtOnArm(
   { summaries }: Pick<Analysis, 'summaries'>,

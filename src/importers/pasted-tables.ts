@@ -8,9 +8,14 @@ export type PastedRow = { line: number; cells: string[] }
 /** Rows that have no header, or do not fit the one above them, make a table with a `header` of `null`. */
 export type PastedTable = { header: string[] | null; rows: PastedRow[]; hasRates: boolean; build?: string }
 
+/** `isFramed` is false for a Markdown table with no pipes at its sides. */
+type Head = { header: string[]; separator: string; hasRates: boolean; hasTests: boolean; isFramed: boolean }
+
 const RATE = /(?<![a-z])(t\/s|tps|tok(en)?s? ?(\/|per) ?s(ec(ond)?)?)(?![a-z])/i
 const TEST = /^(pp[ -]?\d+( ?\+ ?tg[ -]?\d+)?|tg[ -]?\d+)( ?@ ?(d|pp)\d+)?$/i
 const MENTIONS_TEST = /(?<![a-z])(pp|tg)[ -]?\d/i
+const SWEEP =
+  /^[#* ]*(pp|tg|prefill|decode|prompt processing|(?:text |token )?generation)(?: sweep| speed| \(?t\/s\)?)*[*:\s]*$/i
 const RULE = /^:?[-=]+:?$/
 /** llama-bench prints this under its table. */
 const BUILD = /^\W{0,3}build: ([\da-f]{6,40} \(\d+\)|unknown \(\d+\))/i
@@ -26,14 +31,14 @@ export const isFigure = (cell: string): boolean => /^[-+~]?\d[\d.,]*([^\d.,a-z]{
 
 export function pastedTables(text: string, file: string): PastedTable[] {
   const tables: PastedTable[] = []
-  let head: { header: string[]; separator: string; hasRates: boolean; hasTests: boolean } | undefined
+  let head: Head | undefined
   let open: PastedTable | undefined
   /** The tables that the next build line speaks for. */
   let unbuilt: PastedTable[] = []
   let [above, twoAbove, rows] = ['', '', 0]
-  const begin = (header: string[], separator = '|'): void => {
+  const begin = (header: string[], separator = '|', written = ''): void => {
     const hasTests = header.some((name) => MENTIONS_TEST.test(name))
-    head = { header, separator, hasRates: header.some(namesRate), hasTests }
+    head = { header, separator, hasRates: header.some(namesRate), hasTests, isFramed: /^\||\|\s*$/.test(written) }
     open = undefined
     unbuilt = []
   }
@@ -50,14 +55,15 @@ export function pastedTables(text: string, file: string): PastedTable[] {
       // A terminal may have wrapped the header.
       const header = [above, twoAbove + above].map((joined) => cellsOf(joined, separator ?? '|'))
       const fitting = header.find(({ length }) => length === cells.length)
-      if (fitting && !fitting.some(isFigure)) {
+      const names = fitting && withSweepNamed(fitting, twoAbove)
+      if (names && !names.some(isFigure)) {
         // One with tests for its names has passed for a row until now.
         if (open?.rows.at(-1)?.line === line - 1) open.rows.pop()
-        begin(fitting, separator)
+        begin(names, separator, above)
       }
-    } else if (isHeader(cells)) begin(ruleAt > 1 ? cells.slice(0, ruleAt - 1) : cells, separator)
+    } else if (isHeader(cells)) begin(ruleAt > 1 ? cells.slice(0, ruleAt - 1) : cells, separator, own)
     else if (cells.length > 1) {
-      const fitted = head && fitTo(head.header.length, cells, own)
+      const fitted = head && fitTo(head, cells, own)
       const named = cells.some(isTest) || (separator === '|' && MENTIONS_TEST.test(own) && own.includes('±'))
       const figures = cells.filter(isFigure).length
       const underRates = head && (head.hasRates || head.hasTests) && separator === head.separator
@@ -83,6 +89,17 @@ function isHeader(cells: string[]): boolean {
   const names = cells.filter((cell) => cell.length < 50)
   const hasKey = names.some((name) => /^(test|task|pp|n.kv|model)$/i.test(name))
   return hasKey && names.some(namesRate) && !cells.some(isFigure)
+}
+
+/**
+ * Under a caption such as `PP sweep`, columns named 1, 2, 4 and so on hold that phase's rates.
+ * The numbers could be lengths, depths or threads, so they stay the columns' names.
+ */
+function withSweepNamed(header: string[], caption: string): string[] {
+  const phase = SWEEP.exec(caption)?.[1]
+  const isStep = (name: string): boolean => /^\d+$/.test(name)
+  if (!phase || header.filter(isStep).length < 2) return header
+  return header.map((name) => (isStep(name) ? `${phase} t/s (${name})` : name))
 }
 
 /** A row of llama-sweep-bench or llama-batched-bench: lengths, then each time beside the rate that it gives. */
@@ -117,9 +134,12 @@ function delimited(line: string, delimiter: string): string[] {
   return parse(line, options)[0] ?? []
 }
 
-/** A row's cells under a header of this width. A log may have printed onto the same line, before or after the row. */
-function fitTo(width: number, cells: string[], line: string): string[] | undefined {
+/** A row's cells under this header. A log may have printed onto the same line, before or after the row. */
+function fitTo({ header: { length: width }, isFramed }: Head, cells: string[], line: string): string[] | undefined {
   if (cells.length === width) return cells
+  // With no frame, a pipe at the side of a row stands beside an empty cell.
+  const whole = isFramed || !line.includes('|') ? [] : cellsOf(`|${line}|`, '|')
+  if (whole.length === width) return whole
   if (cells.length > width && cells.slice(width).every((cell) => cell === '')) return cells.slice(0, width)
   if (cells.length !== width + 1 || !line.includes('|')) return undefined
   const [opens, closes] = [line.startsWith('|'), line.trimEnd().endsWith('|')]

@@ -7,7 +7,7 @@ import { takeTables } from './source.js'
 
 const PHASES: [words: RegExp, metric: string][] = [
   [/\b(pp|prompt( processing| eval)?|prefill)\b/i, 'prefill_tps'],
-  [/\b(tg|(text |token )?gen(eration)?|decode)\b/i, 'decode_tps'],
+  [/\b(tg|(text |token )?gen(eration)?|decode|eval)\b/i, 'decode_tps'],
 ]
 const NO_TEST = finding('guessed-columns', 'The table names no test, so its tool and lengths are not known.', {
   remedy: 'Add a column `test`, with cells such as pp512 or tg128.',

@@ -231,3 +231,24 @@ test('A file with more than a million rows is refused.', () => {
   const csv = `n_prompt,n_gen,avg_ts\n${'0,1,5\n'.repeat(1_000_001)}`
   expect(() => read(csv)).toThrow('over the limit of 1000000 lines')
 })
+
+test('In a table with no pipes at its sides, a row may begin or end with an empty cell.', () => {
+  const table = 'cache | Tokens/Second (Eval) | Notes\n-- | -- | --\nq8 | 1.68 | \n | 2.18 | slow\nq4 | 2.5 | odd\n'
+  expect(read(table).map(({ metric, mean, settings }) => [metric, mean, settings.cache])).toEqual([
+    ['decode_tps', 1.68, 'q8'],
+    ['decode_tps', 2.18, ''],
+    ['decode_tps', 2.5, 'q4'],
+  ])
+  expect(unread(table)).toBeUndefined()
+})
+
+test("Numbered columns are rates only under a phase's caption, and their numbers are not taken for lengths.", () => {
+  const sweep = (caption) => `### ${caption}\n| backend | 1 | 64 |\n|---|---|---|\n| hip | 47.5 | 498.7 |\n`
+  const all = read(sweep('PP VRAM') + sweep('PP sweep') + sweep('TG sweep'))
+  expect(all.map(({ metric, test, column, mean }) => [metric, test, column, mean])).toEqual([
+    ['prefill_tps', null, '1', 47.5],
+    ['prefill_tps', null, '64', 498.7],
+    ['decode_tps', null, '1', 47.5],
+    ['decode_tps', null, '64', 498.7],
+  ])
+})

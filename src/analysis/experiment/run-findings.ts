@@ -1,5 +1,6 @@
 import type { Counted } from '../../core/counting.js'
 import { isFinished } from '../../core/counting.js'
+import { bearsOnPair } from '../../core/doubt.js'
 import { type Finding, finding, type RunFinding } from '../../core/finding.js'
 import type { Protocol } from '../../core/protocol.js'
 import type { Run } from '../../core/run.js'
@@ -70,7 +71,7 @@ export function departureFindings({ design }: Protocol, plan: AnalysisPlan): Run
   return [finding('analysis-changed', `Unlike the protocol, this analysis ${departures.join(', and ')}.`)]
 }
 
-/** The scoped findings that bear on one comparison. Two arms name a pair; any other number name each arm. */
+/** The scoped findings that bear on one comparison. */
 export function findingsOn(
   subject: Subject,
   pair: Pair,
@@ -80,8 +81,7 @@ export function findingsOn(
   const point = protocol.points.find(({ name }) => name === subject.workload)
   return findings.flatMap(({ arms, workload, ...plain }) => {
     if (arms === undefined && workload === undefined) return plain.withholds ? [plain] : []
-    const named = pair.filter((arm) => arms?.includes(arm) ?? true).length
     const onWorkload = workload === undefined || workload === point?.name || workload === point?.workload
-    return onWorkload && named >= (arms?.length === 2 ? 2 : 1) ? [plain] : []
+    return onWorkload && bearsOnPair(arms, pair) ? [plain] : []
   })
 }

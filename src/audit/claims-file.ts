@@ -118,7 +118,7 @@ function evidenceOf(entry: EvidenceEntry): Evidence {
   const { tool, table, heading, column, build } = entry
   return {
     ...{ values, file, workload, derived, estimator, fans, model, basis },
-    select: { tool, table, heading, column, build, settings: Object.fromEntries(entry.settings ?? []) },
+    select: { tool, model, table, heading, column, build, settings: Object.fromEntries(entry.settings ?? []) },
     summary: mean && { mean, sd: entry.sd ?? null, n: entry.n ?? null },
     runs: entry.n,
     laterValues: entry.later_values,

@@ -112,9 +112,13 @@ function contextOf([first, second = first]: ImportedResult[], results: ImportedR
   const settings = Object.entries(settingsOf(first))
     .filter(([name, value]) => other[name] === value && all.some((own) => (own[name] ?? value) !== value))
     .map(([name, value]) => `${name}=${value}`)
-  const shared = (key: 'model' | 'heading' | 'test'): string | null => (first[key] === second[key] ? first[key] : null)
+  const shared = (key: 'model' | 'section' | 'heading' | 'test'): string | null =>
+    first[key] === second[key] ? first[key] : null
   const heading = results.some((one) => one.heading !== first.heading) && shared('heading')
-  const details = [heading, shared('model'), ...settings].filter(Boolean).join(', ')
+  // A section is named only where its headings also stand under another.
+  const section =
+    results.some((one) => one.heading === first.heading && one.section !== first.section) && shared('section')
+  const details = [section, heading, shared('model'), ...settings].filter(Boolean).join(', ')
   if (!shared('test')) return details && `For ${details}, `
   return `On ${first.test}${details && ` (${details})`}, `
 }

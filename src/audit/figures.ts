@@ -65,7 +65,8 @@ function spanning(
 
 /** Whether the word says that the metric went up (1) or down (-1). "Faster" is less of a time. */
 function signOf(word: string, metric: string): number {
-  if (/higher|more|lower|less/.test(word)) return /higher|more/.test(word) ? 1 : -1
+  if (word === 'higher' || word === 'more') return 1
+  if (word === 'lower' || word === 'less') return -1
   return (word === 'slower' ? -1 : 1) * (metricNamed(metric).better === 'higher' ? 1 : -1)
 }
 

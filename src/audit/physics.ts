@@ -1,6 +1,8 @@
 // The physical limit on one arm's figure, from what the claim states and what came along from its post.
 import { chipNamed } from '../core/chips.js'
+import { isJustChip } from '../core/chips-in-text.js'
 import type { Claim, Evidence, Physics } from '../core/claim.js'
+import type { ImportedResult } from '../core/imported.js'
 import { metricNamed } from '../core/metric.js'
 import { about } from '../text/numbers.js'
 import { settingsOf } from './differences.js'
@@ -92,7 +94,15 @@ function doubtsOn({ physics, evidence: byArm, definedAs }: Claim, arm: string, i
       !isDense &&
       'the post does not show that all of this model comes from memory for each token',
     several && !physics?.bandwidthGbS && 'it ran on several devices',
+    !physics?.chip && !physics?.bandwidthGbS && !physics?.tflops && origin && chipDoubt(origin),
   ].filter((doubt) => typeof doubt === 'string' && doubt !== '') as string[]
+}
+
+/** A log gives the driver's own name for a chip. One under tare's name for it was taken from the post's words. */
+function chipDoubt({ chip, heading, section, column, settings }: ImportedResult): string | undefined {
+  if (!chip || chipNamed(chip)?.name !== chip) return undefined
+  const isSaid = [heading, section, column, ...Object.values(settings)].some((own) => own && isJustChip(own, chip))
+  return isSaid ? undefined : `the ${chip} is only mentioned in the words above the result`
 }
 
 function perPass({ tokensPerPass }: Physics): string {

@@ -23,7 +23,7 @@ export type Evidence = {
   file?: string
   workload?: string
   /** What else picks the result. Without a file, `build` and `settings` describe the run. */
-  select: Partial<Record<'tool' | 'heading' | 'column' | 'build', string>> & {
+  select: Partial<Record<'tool' | 'model' | 'heading' | 'column' | 'build', string>> & {
     table?: number
     settings: Record<string, string>
   }

@@ -31,6 +31,8 @@ export type Provenance = {
   /** Which of the tool's tables or printouts in the file, from 1. */
   table: number
   heading: string | null
+  /** The heading that `heading` stands under. */
+  section: string | null
   /** The name of its column, where a table sets several rates side by side. */
   column: string | null
   build: string | null

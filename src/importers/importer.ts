@@ -3,7 +3,7 @@ import type { ImportedResult, Provenance } from '../core/imported.js'
 import type { Source } from './source.js'
 
 /** Where a figure stands, and what its own row says of the set-up. The rest comes from the post around it. */
-export type Placement = Partial<Omit<Provenance, 'test' | 'table' | 'heading'>> & {
+export type Placement = Partial<Omit<Provenance, 'test' | 'table' | 'heading' | 'section'>> & {
   line: number
   /** Any object that the figures of one table or printout share. Without it, those under one heading are a table. */
   table?: object

@@ -1,9 +1,10 @@
 // Gives each result its place in the post, and a label that no other has.
+import { mentionsChip, onlyChipIn } from '../core/chips-in-text.js'
 import type { ImportedResult } from '../core/imported.js'
 import { distinct, groupsOf } from '../text/groups.js'
 import { memoized } from '../text/memo.js'
 import type { Importer, Placement } from './importer.js'
-import { onlyChipIn, type Surroundings, withSurroundings } from './surroundings.js'
+import { type Surroundings, withSurroundings } from './surroundings.js'
 
 /** A result as its own row gives it. Rows that have the same `origin` may share one. */
 export type Found = { result: ImportedResult; line: number; origin: Origin }
@@ -20,7 +21,7 @@ export function placed(all: Found[], text: string): ImportedResult[] {
   const tables = new Map<string, Map<unknown, number>>()
   for (const [{ result, origin }, around] of withSurroundings(all, text)) {
     const own = tables.get(result.tool) ?? new Map<unknown, number>()
-    const key = origin.table ?? around.section
+    const key = origin.table ?? around.headingLine
     if (!own.has(key)) tables.set(result.tool, own.set(key, own.size + 1))
     result.table = own.get(key) ?? 1
     takeFrom(around, result, origin)
@@ -46,8 +47,10 @@ function takeFrom(around: Surroundings, result: ImportedResult, { program, hasSe
   const { platform, device, cpu, gpu } = result.settings
   result.model ??= command?.model ?? null
   result.heading = around.heading
+  result.section = around.section
   result.build ??= around.build
-  result.chip ??= chipIn([platform, device, cpu, gpu, result.column].filter(Boolean).join(', ')) || around.chip
+  const inRow = [platform, device, cpu, gpu, result.column].filter(Boolean).join(', ')
+  result.chip ??= mentionsChip(inRow) || chipIn(inRow) ? chipIn(inRow) || null : around.chip
 }
 
 function varyingSettings(same: Found[]): string[] {

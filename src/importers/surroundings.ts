@@ -1,13 +1,13 @@
 // What a post says around a result: its heading, and the command line and log that were pasted above it.
-import { chipNamed } from '../core/chips.js'
-import { distinct } from '../text/groups.js'
+import { mentionsChip, onlyChipIn } from '../core/chips-in-text.js'
 import { modelName } from './importer.js'
 import { pastedLines } from './lines.js'
 
 export type Surroundings = {
   /** The line of the heading, which tells two of one wording apart. */
-  section: number
+  headingLine: number
   heading: string | null
+  section: string | null
   chip: string | null
   build: string | null
   /** The program of the command line, with what its flags and its log say. */
@@ -18,10 +18,12 @@ export type Surroundings = {
 
 const HEADING = /^#{1,6} +(.+)|^\*\*([^*|]+)\*\*:?\s*$|<summary>(.+?)<\/summary>/
 /** Such as `With the patch:`. A log's lines have a colon or a code name further left. */
-const CAPTION = /^(?![a-z]+_)(\p{L}[^:|={}]{0,80}):\s*$/u
+const CAPTION = /^(?![a-z]+_|sampl(?:er|ing)\b)(\p{L}[^:|={}]{0,80}):\s*$/u
 const BARE_CAPTION = /^\p{L}[\p{L}\d ./+#()_-]{0,30}$/u
-const PROSE = /^\p{Lu}[\p{L}',]*( [^\s|=]+){3}/u
-const CHIP_LIKE = /\b(M\d|RTX|[AH]\d00|\d0[6-9]0)\b/i
+/** Below Markdown's six levels come a line in bold, and then a caption. */
+const CAPTION_LEVEL = 8
+/** A sentence, or a long run of words in a line that does not start as a log's does. */
+const PROSE = /^\p{Lu}[\p{L}',]*( [^\s|=]+){3}|^(?![\w.-]+:|\[)[^|=]*?( [\p{L}']+[,.]?){8}/u
 const DEVICE = /\bDevice \d+: ([^,]+),|ggml_vulkan: \d+ = ([^(|]+)|(?:GPU name|picking default device): +(.+)/
 const BUILD = /\bbuild(?::| =) (\d+) \(([\da-f]{6,40})\)/
 const PROGRAM =
@@ -50,17 +52,21 @@ export function* withSurroundings<Item extends { line: number }>(
   text: string,
 ): Generator<[Item, Surroundings]> {
   let next = 0
-  let now: Surroundings = { section: 0, heading: null, ...NOTHING }
+  let now: Surroundings = { headingLine: 0, heading: null, section: null, ...NOTHING }
   let devices: string[] = []
   let [isUsed, isTitled, isCaption, continues] = [false, false, false, false]
   let bare: { line: number; words: string } | undefined
-  const entitle = (line: number, words: string): void => {
+  let outline: { level: number; heading: string }[] = []
+  const entitle = (line: number, words: string, level = CAPTION_LEVEL): void => {
     const heading = words
       .replace(/<[^>]*>|[*`#]/g, '')
       .replace(/[\s:]+$|^\s+/g, '')
       .slice(0, 80)
     if (isUsed) devices = []
-    now = { ...now, ...(isUsed && NOTHING), section: line, heading: heading || null }
+    outline = outline.filter((above) => above.level < level)
+    const section = outline.at(-1)?.heading || null
+    outline.push({ level, heading })
+    now = { ...now, ...(isUsed && NOTHING), headingLine: line, heading: heading || null, section }
     now.chip = onlyChipIn(heading) ?? now.chip
     isUsed = false
   }
@@ -74,13 +80,14 @@ export function* withSurroundings<Item extends { line: number }>(
     }
     const [title, caption] = [HEADING.exec(own)?.slice(1).find(Boolean), CAPTION.exec(own)?.[1]]
     // "I ran it like this:" does not replace the heading that it stands under.
-    if (title || (caption && !(isTitled && caption.split(' ').length > 3))) entitle(line, title ?? caption ?? '')
+    if (title) entitle(line, title, /^#+/.exec(own)?.[0].length ?? CAPTION_LEVEL - 1)
+    else if (caption && !(isTitled && caption.split(' ').length > 3)) entitle(line, caption)
     else if (PROSE.test(own)) {
       // Prose is not interpreted, and may have moved on to another machine.
       if (isUsed) now = { ...now, ...NOTHING, heading: isCaption ? null : now.heading }
-      else if (CHIP_LIKE.test(own) && devices.length === 0) now = { ...now, chip: null }
+      else if (mentionsChip(own) && devices.length === 0) now = { ...now, chip: null }
     }
-    if (now.section === line) isCaption = title === undefined
+    if (now.headingLine === line) isCaption = title === undefined
     isTitled ||= title !== undefined
     if (!/^(```.*|\s*)$/.test(own)) bare = BARE_CAPTION.test(own) ? { line, words: own } : undefined
     const device = DEVICE.exec(own)?.slice(1).find(Boolean)?.trim()
@@ -102,7 +109,10 @@ export function* withSurroundings<Item extends { line: number }>(
 }
 
 function withFlags(now: Surroundings, words: string): Surroundings {
-  const flags = [...words.matchAll(FLAG)].map(([, flag = '', value = '1']) => ({ flag, value }))
+  const flags = [...words.replace(/<\/?[a-z]+>|`/g, ' ').matchAll(FLAG)].map(([, flag = '', value = '1']) => ({
+    flag,
+    value,
+  }))
   const named = now.program === 'ollama run' ? /(?:^| )([\w][\w./:-]*)/.exec(words)?.[1] : undefined
   const model = named ?? flags.find(({ flag }) => flag === 'm' || flag === 'model')?.value
   const settings = flags.flatMap(({ flag, value }) => {
@@ -128,11 +138,4 @@ function withBanner(now: Surroundings, line: string): Surroundings {
     return value === undefined ? [] : [[name, value]]
   })
   return { ...now, program: now.program || 'llama-', settings: { ...now.settings, ...Object.fromEntries(settings) } }
-}
-
-/** `M2 Max against RTX 4090` does not say which table is whose. */
-export function onlyChipIn(text: string): string | null {
-  const parts = text.split(/[,&/]| (?:vs\.?|versus|against|and|or|to|than) /i)
-  const [chip = null, other] = distinct(parts.flatMap((part) => chipNamed(part)?.name ?? []))
-  return other || /\d ?[x×]|[x×] ?\d\b|\bdual\b/i.test(text.replace(/RTX/gi, '')) ? null : chip
 }

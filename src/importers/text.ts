@@ -49,7 +49,7 @@ function foundIn(text: string, file: string): { found: Found[]; losses: Finding[
   return { found, losses: lossesOf(source) }
 }
 
-/** A file may hold a million results, so they share what they have in common, and have no field that they do not use. */
+/** A file may hold a million results, so they share what they have in common. */
 function resultMaker(file: string): (tool: string, measured: ImportedFigure, figures: Figures) => ImportedResult {
   const [sameFindings, sameSettings] = [interning<Finding[]>(), interning<Record<string, string>>()]
   const sameText = memoized((text) => text)
@@ -58,16 +58,12 @@ function resultMaker(file: string): (tool: string, measured: ImportedFigure, fig
     const [model, test, build] = [measured.model, workload, measured.build || null].map((own) => own && sameText(own))
     const { column = null, chip = null, weightsGb = null, paramsB = null, settings = {} } = measured
     // biome-ignore format: one literal gives every result the same compact layout in memory.
-    const result: ImportedResult = {
-      file, tool, model: model ?? null, workload: null, metric, n, mean, sd, values, estimator,
+    return {
+      file, tool, model: model ?? null, workload: null, metric, n, mean, sd, values, estimator, basis, interval, units,
       findings: sameFindings([...measured.findings, ...findings]),
-      test: test ?? null, table: 1, heading: null, column, build: build ?? null, chip, weightsGb, paramsB,
+      test: test ?? null, table: 1, heading: null, section: null, column, build: build ?? null, chip, weightsGb, paramsB,
       settings: sameSettings(settings),
     }
-    if (basis !== undefined) result.basis = basis
-    if (interval !== undefined) result.interval = interval
-    if (units !== undefined) result.units = units
-    return result
   }
 }
 

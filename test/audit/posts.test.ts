@@ -170,10 +170,66 @@ describe('The physical limit', () => {
     ['M1', 'qwen3moe 8B.A1B Q4_0', 'a mixture of experts'],
     ['M1, with a draft model', 'llama 8B Q4_0', 'speculative decoding'],
     ['M1', 'novel 8B Q4_0', 'does not show that all of this model'],
+    ['Far quicker than my old M1', 'llama 8B Q4_0', 'the M1 is only mentioned'],
   ])('retracts nothing under "%s" for %s', (heading, model, doubt) => {
     const ruled = on(heading, model, 60)
     expect([ruled.ruling, reason(ruled, 'past-limit')]).toEqual(['unsupported', expect.stringContaining(doubt)])
   })
+})
+
+test.each([
+  ['RTX 3060 vs 5090', 't/s'],
+  ['RTX 5090 (upgraded from my RTX 3060)', 't/s'],
+  ['RTX 3060', 't/s (5090)'],
+])('Under "%s", a rate in the column %s is held against no chip.', (heading, column) => {
+  const [ruled] = drafted(`## ${heading}\n${table(row('llama 8B Q4_0', 260)).replace('t/s', column)}`)
+  expect(ruled.notes).toEqual([expect.stringContaining('it needs the chip')])
+})
+
+describe('Each result is paired with its own baseline', () => {
+  const one = (rate: number, model = 'm', keys = {}) => table(row(model, rate, keys))
+  const pairs = (post: string) => parse(draftOf(post)).claims.map((own) => `${own.arm} / ${own.baseline} ${own.ratio}`)
+
+  test('under a second machine, which is compared by its own name', () => {
+    const under = (name, old, now) => `## ${name}\n### main\n${one(old)}### PR\n${one(now)}`
+    const post = under('Laptop', 50, 55) + under('Desktop', 10, 12)
+    expect(pairs(post)).toEqual(['PR / main 1.10x', 'Desktop / Laptop 0.20x', 'PR / main 1.20x'])
+    expect(parse(draftOf(post)).claims[2].statement).toContain('Desktop')
+  })
+
+  test('where the branches are the sections', () => {
+    const under = (name, a, b) => `## ${name}\n### Laptop\n${one(a)}### Desktop\n${one(b)}`
+    expect(pairs(under('main', 50, 10) + under('PR', 55, 12)).slice(1)).toEqual(['PR / main 1.10x', 'PR / main 1.20x'])
+  })
+
+  test('after a second caption of the same words', () => {
+    const round = (old, now) => `Before:\n${one(old)}\nAfter:\n${one(now)}\n`
+    expect(pairs(round(50, 55) + round(40, 48)).at(-1)).toBe('After / Before 1.20x')
+  })
+
+  test('among the columns of one row', () => {
+    const header = '| test | t/s main (CPU) | t/s PR (CPU) | t/s main (CUDA) | t/s PR (CUDA) |\n|-|-|-|-|-|\n'
+    expect(pairs(`${header}| tg128 | 10.0 | 11.0 | 100.0 | 105.0 |\n`).at(-1)).toBe('PR CUDA / main CUDA 1.05x')
+  })
+
+  test("where two projects' models take turns, and a caption ends at the next sentence", () => {
+    const sentence = '22X (!!!) it is. Now let us see what we get with just one thread.\n'
+    const first = `${one(20, 'theirs')}\nOurs:\n${one(56, 'ours')}\n${sentence}`
+    const post = `${first}${one(2, 'theirs', { threads: 1 })}\n${one(25, 'ours', { threads: 1 })}`
+    expect(pairs(post).at(-1)).toBe('ours / theirs 12.50x')
+  })
+})
+
+test('A change of quantization is named, unless the claim names it.', () => {
+  const [q4, q8] = [table(row('llama 8B Q4_0', 100)), table(row('llama 8B Q8_0', 66))]
+  const said = (a, b) => reason(drafted(`## ${a}\n${q4}## ${b}\n${q8}`)[0], 'different-settings')
+  expect(said('Before', 'After')).toContain('quantization (Q8_0 against Q4_0)')
+  expect(said('Q4', 'Q8')).toBeUndefined()
+})
+
+test("A tag that closes a pasted command line is no part of its flag's value.", () => {
+  const post = `<summary>./llama-cli -m a.gguf -ctv iq4_nl</summary>\n${POSTS['llama-timings.log']}`
+  expect(importText(post, 'post.md')[0].settings).toEqual({ type_v: 'iq4_nl' })
 })
 
 test("A settling protocol has the post's own lengths and flags.", () => {

@@ -159,6 +159,9 @@ test.each([
   ['1.02x to 10x', 'decode_tps', [1.02, 10]],
   ['~2x slower', 'decode_tps', [0.5, 0.5]],
   ['2x faster', 'ttft_ms', [0.5, 0.5]],
+  ['2x slower', 'ttft_ms', [2, 2]],
+  ['30% slower', 'ttft_ms', [1.3, 1.3]],
+  ['30% slower', 'decode_tps', [0.7, 0.7]],
   ['25% faster', 'ttft_ms', [0.75, 0.8]],
 ])('a ratio of %s is read for %s', (ratio, metric, ends) => {
   const [{ figure }] = parseClaims(file(claim(`baseline: b, metric: ${metric}, ratio: ${ratio}`)), 'f').claims

@@ -5,7 +5,7 @@ import { ALPHA } from '../../stats/estimate.js'
 import { listed } from '../../text/groups.js'
 import { type Difference, differencesOf, settingsOf } from '../differences.js'
 import { describedBy, evidenceByArm, hasMixedBases, indicationOf } from '../evidence.js'
-import { hasWords, identityOf } from '../model-names.js'
+import { hasWords, identityOf, quantizationOf } from '../model-names.js'
 import { intervalText } from '../wording.js'
 
 /** Twice the error of a run's mean clock. */
@@ -44,10 +44,25 @@ function settings(claim: Claim, arm: Evidence, baseline: Evidence): Reason[] {
   const isRebuild = ({ name }: Difference): boolean =>
     name === 'build' && arm.model === baseline.model && differences.length === 1
   const unnamed = differences.filter((own) => !varied.includes(own.name) && !isInNames(own) && !isRebuild(own))
+  unnamed.push(...unnamedQuantization(claim, arm, baseline))
   const list = listed(unnamed.map(({ name, values }) => `${name} (${values.join(' against ')})`))
   return unnamed.length > 0
     ? [{ code: 'different-settings', message: `The arms also differ in ${list}, which the claim does not say.` }]
     : []
+}
+
+function unnamedQuantization(claim: Claim, ...sides: [Evidence, Evidence]): Difference[] {
+  const [own, other] = sides.map(({ model }) =>
+    quantizationOf(model ?? '')
+      ?.replaceAll(' ', '_')
+      .toUpperCase(),
+  )
+  if (!own || !other || own === other || claim.varies.some((name) => /^(model|quant)/.test(name))) return []
+  // Who writes each arm's model into a claim has named the difference. tare's own drafts always write it.
+  const chosen = claim.drafted ? [] : sides.map(({ select }) => select.model)
+  const words = [claim.arm, claim.baseline, claim.statement, ...chosen].join(' ')
+  const isNamed = [own, other].some((name) => hasWords(words, name.replace(/_.*/, '')))
+  return isNamed ? [] : [{ name: 'quantization', values: [own, other] }]
 }
 
 function apart(name: string): string {

@@ -49,13 +49,18 @@ export async function pack(path: string, { out }: { out?: string } = {}): Promis
 async function privateTextOf({ header, protocol, results }: Run, dir: string): Promise<Pack['holds']> {
   const { rows } = await withReadOnlyQuery(dir, (ask) => ask('SELECT count(*) AS turns FROM turns'))
   const words = protocol.arms.flatMap(({ model, program, command = [], args }) => [model, program, ...command, ...args])
-  const paths = [...words, ...Object.values(header.modelPaths ?? {})].filter((word) => word?.includes('/'))
+  const paths = [...words.flatMap((word) => pathsIn(word ?? '')), ...Object.values(header.modelPaths ?? {})]
   return {
-    folders: distinct([header.protocolDir, ...paths.map(String)]),
+    folders: distinct([header.protocolDir, ...paths.map(String).filter((path) => path.includes('/'))]),
     servers: distinct(protocol.arms.flatMap(({ url }) => url ?? [])),
     files: Object.keys(header.materials).filter((name) => !isBytesMaterial(name)),
     requests: Number(rows[0]?.turns),
     engineLogs: results.filter(({ logTail }) => logTail).length,
     signer: header.signer?.principal ?? null,
   }
+}
+
+/** A script for `sh -c` may hold paths, and is none itself. */
+function pathsIn(word: string): string[] {
+  return /["';|&]/.test(word) ? (word.match(/(?<![\w:/])[~.]*\/[^\s"';|&]+/g) ?? []) : [word]
 }

@@ -55,9 +55,15 @@ function read(words: string[]): string[] {
   })
 }
 
-/** Within a script, as after `sh -c`, only what looks like a path is taken for one. */
+/** Within a script, as after `sh -c`, only what looks like a path is taken for one. It starts where `cd` last led. */
 function mentionsIn(word: string): Mention[] {
-  const parts = [...word.matchAll(SHELL_WORD)].map(([whole, double, single]) => double ?? single ?? whole)
-  const inner = read(parts).filter((part) => RELATIVE.test(part) || SCRIPT.test(part))
-  return distinct([word, ...inner]).map((name) => ({ name, certain: inner.includes(name) && RELATIVE.test(name) }))
+  const parts = read([...word.matchAll(SHELL_WORD)].map(([whole, double, single]) => double ?? single ?? whole))
+  let folder = ''
+  const inner = parts.flatMap((part, at): Mention[] => {
+    const name = folder && !/^[/~$]/.test(part) ? `${folder}/${part}` : part
+    if (parts[at - 1] === 'cd') folder = name
+    else if (/[./]/.test(part)) return [{ name, certain: RELATIVE.test(part) || (folder !== '' && SCRIPT.test(part)) }]
+    return []
+  })
+  return inner.some(({ name }) => name === word) ? inner : [{ name: word, certain: false }, ...inner]
 }

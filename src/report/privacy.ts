@@ -13,8 +13,8 @@ const QUOTED_PATH = /(["'`])(?:\/|[A-Za-z]:\\)[^"'`\n]*[/\\](?=[^"'`\n/\\]*\1)/g
 /** Starts where no word, address or relative path goes on, and ends at its last separator. */
 const BARE_PATH =
   /(?:file:\/\/|(?<=(?:^|\s)-[A-Z])|(?<![\p{L}\p{N}_./\\<*\]}…-]))(?:~[\w.-]*|[A-Za-z]:)?(?:(?:\/|\\\\?)[^\s/\\"'`,;:<>|()[\]{}]+)+(?:\/|\\\\?)/gu
-/** As a shell spells it: `/srv/My\ Models/`. */
-const ESCAPED_PATH = /(?<![\w./])~?(?:\/(?:\\ |[^\s/\\"'`])+)+\//g
+/** As a shell spells it: `/srv/My\ Models/`. Within double quotes, YAML and JSON double the backslash. */
+const ESCAPED_PATH = /(?<![\w./])~?(?:\/(?:\\{1,2} |[^\s/\\"'`])+)+\//g
 const HTTP_ROUTE = /^["'`]?\/(?:v\d|api)\//
 /** A subreddit, and figures such as `~40/50/60`, which only look like paths. */
 const NO_PATH = /^["'`]?\/r\/|^(~\d[\d.]*[a-z%]{0,2})?(\/\d[\d.]*[a-z%]{0,2})+\/$/

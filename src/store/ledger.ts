@@ -45,13 +45,12 @@ export function addRulings(file: string, entries: LedgerEntry[]): Promise<void> 
   })
 }
 
-/** The rulings on one claim, or on all, oldest first. */
-export async function rulingHistory(file: string, claimId?: string): Promise<LedgerEntry[]> {
+/** Oldest first. */
+export async function rulingHistory(file: string): Promise<LedgerEntry[]> {
   if (!existsSync(file)) return []
-  const entries = await reading(file, async (connection) =>
+  return reading(file, async (connection) =>
     (await hasRulings(connection, file)) ? readTable<LedgerEntry>(connection, RULINGS) : [],
   )
-  return entries.filter((entry) => claimId === undefined || entry.claimId === claimId)
 }
 
 /** A ledger has no table when its first audit was cut off. Any other database without rulings is no ledger. */

@@ -12,6 +12,7 @@ export function redactAll<Value>(value: Value, secrets: readonly string[]): Valu
   if (secrets.length === 0) return value
   if (typeof value === 'string') return redact(value, secrets) as Value
   if (Array.isArray(value)) return value.map((item) => redactAll(item, secrets)) as Value
+  if (value instanceof Map) return new Map([...value].map(([key, item]) => [key, redactAll(item, secrets)])) as Value
   if (value === null || typeof value !== 'object') return value
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, redactAll(item, secrets)])) as Value
 }

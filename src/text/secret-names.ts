@@ -16,3 +16,8 @@ export function isSecretName(name: string): boolean {
 export function isSecretVariable(name: string): boolean {
   return isSecretName(name) || TOKEN_VARIABLE.test(name)
 }
+
+/** Enough to hide a value, but not to refuse a protocol. */
+export function maybeSecretVariable(name: string): boolean {
+  return /(^|_)(KEY|PASS|PASSWD|PASSPHRASE|PAT|CREDENTIALS?)$/.test(name) || TOKEN_VARIABLE.test(name.toUpperCase())
+}

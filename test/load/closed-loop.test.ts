@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest'
+import { analyzeRun } from '../../src/analysis/run.js'
+import { finding } from '../../src/core/finding.js'
 import { outlineOf } from '../../src/report/words/outline.js'
 import { steadyRates } from '../fakes/batcher.js'
 import { underLoad } from '../fakes/simulated-load.js'
@@ -99,6 +101,16 @@ describe('failure is a result', () => {
     expect(codes(results[0])).toEqual(['window-timeout'])
     expect(results[0].metrics).toMatchObject({ output_tps: null, failed_requests: 7, good_share: 9 / 16 })
     expect(state.nowMs).toBeLessThan(10_000)
+  })
+
+  test('a count of tokens that recurs in doubt withholds the verdict on goodput too', async () => {
+    const { run } = await underLoad({ a: ENGINE, b: ENGINE }, busy({ users: 2, slo }), {
+      blocks: 4,
+      metrics: ['good_share'],
+    })
+    for (const result of run.results) if (result.arm === 'b') result.findings.push(finding('usage-doubtful', 'Odd.'))
+    const { withheld } = analyzeRun(run).comparisons.find(({ metric }) => metric === 'good_share')
+    expect(withheld.code).toBe('usage-doubtful')
   })
 
   test('a cache hit or a cut prompt still spoils the window, and its goodput', async () => {

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { execa } from 'execa'
 import { expect, test, vi } from 'vitest'
 import { parse } from 'yaml'
@@ -173,4 +173,21 @@ test.skipIf(process.platform !== 'linux')("a folder's digest is that of what sha
   for (const file of ['config.json', 'sub/w.safetensors', '.DS_Store']) bench.write(`m/${file}`, file)
   const { stdout } = await execa('sha256sum', ['config.json', 'sub/w.safetensors'], { cwd: join(bench.dir, 'm') })
   expect(await pinDigest(join(bench.dir, 'm'))).toBe(sha(`${stdout}\n`))
+})
+
+test('a path in a script is pinned without a ./ and after a cd, and a folder is named as not pinned', async () => {
+  const command = (...words) => ({ engine: 'command', command: words })
+  const arms = {
+    a: command('sh', '-c', 'bin/bench < data/prompt.txt > data/result.txt'),
+    b: command('sh', '-c', 'cd sub && sh go.sh'),
+    c: command('node', './pkg'),
+  }
+  const bench = workbench({ arms, workloads: undefined })
+  const files = ['bin/bench', 'data/prompt.txt', 'sub/go.sh']
+  for (const file of [...files, 'data/result.txt', 'pkg/index.js']) {
+    mkdirSync(join(bench.dir, dirname(file)), { recursive: true })
+    bench.write(file, file)
+  }
+  expect(JSON.parse((await bench.cli('sign', 'p.yaml', '--pin', '--json')).stdout).unpinned).toEqual(['./pkg'])
+  expect(Object.keys(parse(bench.read('p.yaml')).files).map((file) => file.replace('./', ''))).toEqual(files)
 })

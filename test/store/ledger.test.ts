@@ -25,8 +25,7 @@ test("a later ruling is added to a claim's history, and the earlier one stays", 
   const second = ruling('gap', '2026-02-01', 'retract')
   await addRulings(file, first)
   await addRulings(file, [second])
-  expect(await rulingHistory(file, 'gap')).toStrictEqual([first[0], second])
-  expect(await rulingHistory(file)).toHaveLength(3)
+  expect(await rulingHistory(file)).toStrictEqual([...first, second])
 })
 
 test('a file that is no ledger is refused', async () => {

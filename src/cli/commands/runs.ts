@@ -9,6 +9,7 @@ export const runsCommand = defineCommand({
     const { runs } = await import('../../lab/runs.js')
     const { renderRuns } = await import('../../report/terminal/runs.js')
     const listed = await runs(dir)
-    return { json: listed, text: renderRuns(listed.runs, dir ?? 'runs') }
+    const status = listed.runs.some(({ state }) => state === 'damaged') ? 1 : 0
+    return { json: listed, text: renderRuns(listed.runs, dir ?? 'runs'), status }
   },
 })

@@ -2,11 +2,14 @@ import { existsSync } from 'node:fs'
 import { isAbsolute, relative, resolve } from 'node:path'
 import type { Definitions } from '../../audit/claims-schema.js'
 import type { RunHeader } from '../../core/run.js'
-import { storedFile } from '../../protocol/stored.js'
+import { secretsOf } from '../../protocol/secrets.js'
+import { storedFile, storedProtocol } from '../../protocol/stored.js'
+import { redactAll } from '../../text/redact.js'
 
-/** A run's arms and workloads, for a file in `folder`. */
+/** A run's arms and workloads, for a file in `folder`. Such a file is meant to be shared, so it holds no secret. */
 export function definitionsOf(header: RunHeader, folder: string): Definitions {
-  return movedTo(storedFile(header), header.protocolDir, folder)
+  const { arms, workloads } = movedTo(storedFile(header), header.protocolDir, folder)
+  return { arms: redactAll(arms, secretsOf(storedProtocol(header), {})), workloads }
 }
 
 /** The same arms and workloads for a file in another folder: paths that lead to something are made to lead there still. */

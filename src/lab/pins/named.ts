@@ -25,7 +25,7 @@ export function namedFiles(protocol: Protocol, baseDir: string): NamedFile[] {
     ...mentionsOf(protocol).flatMap(({ name, certain }) =>
       ggufParts(name)
         .map(found)
-        .filter(({ file, path }) => path !== null || (certain && isFolderAt(fullPath(baseDir, file)) === undefined)),
+        .filter(({ path }) => path !== null || certain),
     ),
   ]
   return groupsOf(all, ({ file }) => fullPath(baseDir, file)).map((same) => same.find(({ path }) => path) ?? same[0])

@@ -8,6 +8,7 @@ import type { Run } from '../../../core/run.js'
 import type { ArmSetup } from '../../../core/setup.js'
 import { decodeText } from '../../../text/decode.js'
 import { counted, percent, significant, UNKNOWN, whole } from '../../../text/numbers.js'
+import { scrubbedYaml } from '../../scrubbed-yaml.js'
 import { poolMethod } from '../../words/pooled.js'
 import { armPhrase } from '../../words/setup.js'
 import type { ReportColumn } from '../../words/tables.js'
@@ -133,7 +134,7 @@ const POINT_COLUMNS: ReportColumn<WorkloadPoint>[] = [
 
 function repeatHtml({ header, protocol }: Run, scrub: (text: string) => string): Html {
   const written = decodeText(header.protocolBytes, header.protocolFile)
-  const shown = scrub(written)
+  const shown = scrubbedYaml(written, scrub)
   const asSigned = Buffer.from(shown).equals(header.protocolBytes)
   const file = /^\w[\w.-]*$/.test(header.protocolFile) ? header.protocolFile : 'protocol.yaml'
   const signature =

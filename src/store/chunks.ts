@@ -52,9 +52,10 @@ function fromLists([timeList, joined, channelList, tokenList]: Lists): Chunk[] {
   const channels: Chunk['channel'][] | null = channelList && JSON.parse(channelList)
   const counts: (number | null)[] | null = tokenList && JSON.parse(tokenList)
   return (JSON.parse(timeList) as number[]).map((atMs, at) => {
-    const chunk = { atMs, channel: channels?.[at] ?? 'answer', text: texts[at] ?? '' }
+    const channel = channels?.[at] ?? 'answer'
+    const text = texts[at] ?? ''
     const tokens = counts?.[at]
-    return typeof tokens === 'number' ? { ...chunk, tokens } : chunk
+    return typeof tokens === 'number' ? { atMs, channel, text, tokens } : { atMs, channel, text }
   })
 }
 

@@ -17,7 +17,7 @@ export function makeRoomForTable(text: string): void {
 
 /** Only while `work` lasts, since trials may be timed after it. */
 export function withLittleGarbage<T>(work: () => Promise<T>): Promise<T> {
-  growBy(40)
+  growBy(100)
   return work().finally(() => growBy(0))
 }
 

@@ -1,5 +1,5 @@
 import type { Analysis, Comparison } from '../../../core/analysis.js'
-import { distinct } from '../../../text/groups.js'
+import { distinct, groupsOf } from '../../../text/groups.js'
 import { counted } from '../../../text/numbers.js'
 import type { Figure } from '../../charts/figure.js'
 import { constantsText } from '../../words/frame.js'
@@ -39,7 +39,10 @@ ${folded("Each arm's own figures", html`<p class="how">Geometric means over the 
 }
 
 function exploratoryHtml(analysis: Analysis): Html | false {
-  const rows = analysis.comparisons.filter(({ verdict, ratio }) => verdict === null && ratio !== null)
+  // The judged comparisons come first, and have the protocol's order of workloads; the rest have the shuffled one.
+  const rows = groupsOf(analysis.comparisons, ({ workload }) => workload)
+    .flat()
+    .filter(({ verdict, ratio }) => verdict === null && ratio !== null)
   if (rows.length === 0) return false
   const warning =
     'The protocol did not name these for a verdict. Among many such intervals, some will miss 1 by chance.'

@@ -18,7 +18,8 @@ const SHORTENED = {
   resume: ['--for', '5s'],
   compare: [...SMALL, '1'],
   selftest: [...SMALL, '2'],
-  tune: [...SMALL, '3'],
+  // It needs decode rates to go on. 32 tokens take 10 ms here, and a busy machine may hand them over all at once.
+  tune: [...SMALL.with(SMALL.indexOf('--output-tokens') + 1, '384'), '3'],
 }
 
 const SKIPPED = [

@@ -23,7 +23,10 @@ export async function confirmingJob(
   const { metric, baseline, arms, challengers } = screening
   const [arm] = challengers
   if (arm === undefined) {
-    const reasons = arms.flatMap(({ arm, withheld }) => (withheld ? `${arm}: ${withheld.message}` : []))
+    const reasons = arms.flatMap(({ arm, withheld }) => {
+      if (!withheld) return []
+      return withheld.message.startsWith(`${arm} `) ? withheld.message : `${arm}: ${withheld.message}`
+    })
     const seen = 'Fewer than two arms gave sound figures, so there is nothing to confirm.'
     throw new TareError('unfinished', [seen, ...reasons.slice(0, MOST_REASONS)].join('\n'))
   }

@@ -57,14 +57,15 @@ function acrossColumns(cells: ImportedResult[]): ImpliedPair[] {
     (named.includes(name) ? named : named.toSorted((a, b) => sharedWords(b, name) - sharedWords(a, name)))[0] ??
     names[0]
   // A table may hold one row twice, and each cell goes with the baseline in its own row.
-  return groupsOf(cells, ({ column }) => column).flatMap((same) =>
-    same.flatMap((arm, row): ImpliedPair[] => {
-      const wanted = baselineOf(arm.column ?? '')
-      const baseline = cells.filter(({ column }) => (column ?? '') === wanted)[row]
+  return groupsOf(cells, ({ column }) => column).flatMap((same) => {
+    const wanted = baselineOf(same[0].column ?? '')
+    const baselines = cells.filter(({ column }) => (column ?? '') === wanted)
+    return same.flatMap((arm, row): ImpliedPair[] => {
+      const baseline = baselines[row]
       if (!baseline || arm === baseline) return []
       return [{ arm, baseline, names: [arm.column ?? 'other', baseline.column ?? 'other'], varies: [] }]
-    }),
-  )
+    })
+  })
 }
 
 function sharedWords(a: string, b: string): number {

@@ -48,7 +48,7 @@ export function limitOn(claim: Claim, arm: string): LimitCheck | undefined {
 function physicsOf(stated: Physics, evidence?: Evidence): Physics {
   const { chip: named, weightsGb, paramsB } = evidence?.origin ?? {}
   const { backend = '', ngl } = settingsOf(evidence?.origin ?? {})
-  const found = stated.chip || stated.bandwidthGbS || stated.tflops ? undefined : chipNamed(named ?? '')
+  const found = statesHardware(stated) ? undefined : chipNamed(named ?? '')
   const chip = (/^(CPU|BLAS)$/i.test(backend) || ngl === '0') && !UNIFIED.test(found?.name ?? '') ? undefined : found
   const read = (whole?: number | null): number | undefined =>
     whole && !isSized(stated) ? whole * SHARE_READ : undefined
@@ -60,6 +60,10 @@ function physicsOf(stated: Physics, evidence?: Evidence): Physics {
     activeParamsB: stated.activeParamsB ?? read(paramsB),
     tokensPerPass: stated.tokensPerPass,
   }
+}
+
+function statesHardware(physics?: Physics): boolean {
+  return Boolean(physics?.chip || physics?.bandwidthGbS || physics?.tflops)
 }
 
 function isSized(physics?: Physics): boolean {
@@ -94,7 +98,7 @@ function doubtsOn({ physics, evidence: byArm, definedAs }: Claim, arm: string, i
       !isDense &&
       'the post does not show that all of this model comes from memory for each token',
     several && !physics?.bandwidthGbS && 'it ran on several devices',
-    !physics?.chip && !physics?.bandwidthGbS && !physics?.tflops && origin && chipDoubt(origin),
+    !statesHardware(physics) && origin && chipDoubt(origin),
   ].filter((doubt) => typeof doubt === 'string' && doubt !== '') as string[]
 }
 

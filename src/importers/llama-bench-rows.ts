@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { TestLengths } from '../core/imported.js'
 import { isObject } from '../core/json.js'
 import { drained } from '../text/groups.js'
-import { interning, memoized } from '../text/memo.js'
+import { memoized } from '../text/memo.js'
 import { numberReader } from './cells.js'
 import { modelName, type Placement } from './importer.js'
 import { figure, type JsonObject, shaped } from './json.js'
@@ -22,9 +22,6 @@ export type BenchRow = Placement & {
   /** What the post left out, and tare took from llama-bench's habits. */
   guessed?: 'header' | 'unit'
 }
-
-type Settings = Record<string, string>
-type Shared = (settings: Settings) => Settings
 
 const text = z.union([z.string(), z.number().transform(String)]).nullish()
 const RECORD = z.object({
@@ -47,15 +44,14 @@ const INSERT = /^\s*INSERT INTO \S+ \(([^()]*)\)\s*VALUES\s*\((.*)$/i
 /** The rows of its JSON, JSON Lines, SQL and CSV. */
 export function* recordedBenchRows(source: Source): Generator<BenchRow> {
   if (!/avg.ts/i.test(source.text)) return
-  const shared = interning<Settings>()
   const isHeader = (names: string[]): boolean =>
     names.includes('avg_ts') && !/^insert_into/.test(names[0] ?? '') && names.filter(Boolean).length > 1
   const fromObject = (object: JsonObject, place: string): BenchRow[] =>
-    readEach(source, recordsIn(object), (record) => fromRecord(record, place, shared))
+    readEach(source, recordsIn(object), (record) => fromRecord(record, place))
   yield* readObjects(source, (object) => recordsIn(object).length > 0, fromObject)
-  yield* fromTable(source, sqlTable(source), shared)
+  yield* fromTable(source, sqlTable(source))
   for (const table of readEach(source, [isHeader], () => resultTable(source, /avg.ts/i, isHeader) ?? [])) {
-    yield* fromTable(source, table, shared)
+    yield* fromTable(source, table)
   }
 }
 
@@ -65,9 +61,9 @@ function recordsIn(object: JsonObject): JsonObject[] {
   return isRecord(object) ? [object] : Object.values(object).flat().filter(isRecord)
 }
 
-function fromRecord(record: JsonObject, place: string, shared: Shared): BenchRow {
+function fromRecord(record: JsonObject, place: string): BenchRow {
   const test = shaped(RECORD, record, place)
-  const settings = shared(settingsIn(record))
+  const settings = settingsIn(record)
   const billions = (name: string): number | null => Number(settings[name]) / 1e9 || null
   return {
     line: 1,
@@ -84,7 +80,7 @@ function fromRecord(record: JsonObject, place: string, shared: Shared): BenchRow
   }
 }
 
-function fromTable(source: Source, table: TextTable, shared: Shared): Iterable<BenchRow> {
+function fromTable(source: Source, table: TextTable): Iterable<BenchRow> {
   const number = numberReader(table, NUMBERS)
   return readInTurn(source, drained(table.rows), (row) => {
     // A log line holds a few commas at most.
@@ -94,7 +90,7 @@ function fromTable(source: Source, table: TextTable, shared: Shared): Iterable<B
     for (const [at, name] of row.columns.entries()) {
       record[name] = NUMBERS.includes(name) ? number(row, name) : (row.cells[at] ?? '')
     }
-    return Object.assign(fromRecord(record, `${table.file}:${row.line}`, shared), { line: row.line })
+    return Object.assign(fromRecord(record, `${table.file}:${row.line}`), { line: row.line })
   })
 }
 
@@ -116,7 +112,7 @@ function sqlTable({ text, file }: Source): TextTable {
 }
 
 /** A record's fields that are not results. */
-function settingsIn(record: JsonObject): Settings {
+function settingsIn(record: JsonObject): Record<string, string> {
   const plain = Object.entries(record).filter(([name, value]) => !NOT_SETTINGS.test(name) && typeof value !== 'object')
   return Object.fromEntries(plain.map(([name, value]) => [name, settingText(value)]))
 }

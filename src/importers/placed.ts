@@ -50,7 +50,7 @@ function takeFrom(around: Surroundings, result: ImportedResult, { program, hasSe
   result.section = around.section
   result.build ??= around.build
   const inRow = [platform, device, cpu, gpu, result.column].filter(Boolean).join(', ')
-  result.chip ??= mentionsChip(inRow) || chipIn(inRow) ? chipIn(inRow) || null : around.chip
+  result.chip ??= chipIn(inRow) || (mentionsChip(inRow) ? null : around.chip)
 }
 
 function varyingSettings(same: Found[]): string[] {
